@@ -1,0 +1,6 @@
+// The commands of `tercet`, each in the file of its name.
+#pragma once
+
+#include "cli/cli.h"
+
+CommandBody command_python;

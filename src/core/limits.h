@@ -1,0 +1,22 @@
+// Every limit on input, with its reason. docs/limits.md lists them for users.
+#pragma once
+
+#include <stddef.h>
+
+// Keeps offsets in 32 bits, and lies far above any real source file.
+#define LIMIT_SOURCE_BYTES ((size_t)64 << 20)
+
+// Bounds the recursion of parsers. Lists, pipelines, `elif` chains and sums are not nesting.
+#define LIMIT_NESTING 2000
+
+// GMP aborts when it runs out of memory, so the size of a result is checked before it is made.
+#define LIMIT_INTEGER_BITS ((size_t)1 << 28)
+
+// JSON trees are walked recursively, and may describe syntax nested LIMIT_NESTING deep.
+#define LIMIT_JSON_NESTING 20000
+
+// Past this many of a severity, further diagnostics are noise: they are counted, not shown.
+#define LIMIT_DIAGNOSTICS 1000
+
+// The stack of a compiler thread. It is only reserved: pages are committed as they are touched.
+#define LIMIT_STACK_BYTES ((size_t)1 << 30)
