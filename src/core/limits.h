@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 // Keeps offsets in 32 bits, and lies far above any real source file.
 #define LIMIT_SOURCE_BYTES ((size_t)64 << 20)
@@ -20,3 +21,15 @@
 
 // The stack of a compiler thread. It is only reserved: pages are committed as they are touched.
 #define LIMIT_STACK_BYTES ((size_t)1 << 30)
+
+// Field indices lie within this of zero, and one shift spans at most the second, so that no sum of
+// them overflows.
+#define LIMIT_FIELD_INDEX ((int64_t)1 << 60)
+#define LIMIT_FIELD_SHIFT 2147483647
+
+// The operations of one kernel, once neighbour reductions are unrolled. The C compiler needs
+// minutes for this many; ICON's largest operators have a few thousand.
+#define LIMIT_KERNEL_OPERATIONS 200000
+
+// The kernel cache drops its least recently used entries past this size.
+#define LIMIT_KERNEL_CACHE_BYTES ((int64_t)256 << 20)
