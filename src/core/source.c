@@ -38,14 +38,6 @@ static void index_lines(Arena *arena, Source *source) {
     source->line_count = (uint32_t)starts.count;
 }
 
-static bool is_ascii(Str text) {
-    uint8_t bits = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        bits |= (uint8_t)text.data[i];
-    }
-    return bits < 0x80;
-}
-
 static bool check_encoding(Context *context, const Source *source) {
     const uint8_t *bytes = (const uint8_t *)source->text.data;
     const uint8_t *invalid = source->is_ascii ? NULL : u8_check(bytes, source->text.length);
@@ -69,7 +61,7 @@ static Source *adopt_text(Context *context, const char *path, Str owned) {
     Source *source = ARENA_NEW(context->arena, Source);
     source->path = str_copy(context->arena, str_from(path)).data;
     source->text = normalise((char *)owned.data, owned.length);
-    source->is_ascii = is_ascii(source->text);
+    source->is_ascii = str_is_ascii(source->text);
     source->first_line = 1;
     index_lines(context->arena, source);
     return check_encoding(context, source) ? source : NULL;

@@ -30,6 +30,14 @@ ptrdiff_t str_find(Str text, Str needle) {
     return found ? found - text.data : -1;
 }
 
+bool str_is_ascii(Str text) {
+    uint8_t bits = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        bits |= (uint8_t)text.data[i];
+    }
+    return bits < 0x80;
+}
+
 static bool is_space(char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
 }

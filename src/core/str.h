@@ -37,6 +37,7 @@ static inline bool str_is(Str text, const char *other) {
 int str_compare(Str a, Str b);
 bool str_starts_with(Str text, Str prefix);
 bool str_ends_with(Str text, Str suffix);
+bool str_is_ascii(Str text);
 // The offset of the first match, or -1.
 ptrdiff_t str_find(Str text, Str needle);
 // Without ASCII white space at either end.
