@@ -1,0 +1,17 @@
+// AWST as JSON: the form that `puya --awst` reads, and a JSON Schema of it.
+#pragma once
+
+#include "algorand/awst/awst.h"
+#include "core/json.h"
+
+// Writes an array of roots. Types, methods and single evaluations are written at their first use,
+// and referred to afterwards.
+void awst_write_json(Context *context, AwstList roots, JsonWriter *writer);
+
+void awst_write_json_schema(Arena *arena, JsonWriter *writer);
+
+// Bytes as AWST spells them: base 85 in RFC 1924's alphabet, without padding.
+Str awst_base85(Arena *arena, Str bytes);
+
+#define AWST_JSON_ID "_$%!#ID"
+#define AWST_JSON_REFERENCE "_$%!#REF"
