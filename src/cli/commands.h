@@ -3,4 +3,6 @@
 
 #include "cli/cli.h"
 
+CommandBody command_aiken;
+CommandBody command_aiken_uplc;
 CommandBody command_python;

@@ -4,6 +4,7 @@
 
 static Status command_tercet(Cli *cli) {
     static const Command commands[] = {
+        {"aiken", "build, test and inspect Cardano contracts written in Aiken", command_aiken},
         {"python", "check a Python file's syntax, or print its tree", command_python},
     };
     return cli_dispatch(cli, "tercet", commands, COUNT_OF(commands));
@@ -13,6 +14,7 @@ static Status command_tercet(Cli *cli) {
 static CommandBody *command_for_program(const char *name) {
     static const Command stand_ins[] = {
         {"tercet", .run = command_tercet},
+        {"aiken", .run = command_aiken},
     };
     for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
         if (strcmp(name, stand_ins[i].name) == 0) {

@@ -33,3 +33,12 @@
 
 // The kernel cache drops its least recently used entries past this size.
 #define LIMIT_KERNEL_CACHE_BYTES ((int64_t)256 << 20)
+
+// Keeps offsets between a UPLC program's terms in 32 bits. A script on chain has under 33,000.
+#define LIMIT_UPLC_TERMS (1 << 27)
+
+// Constants are walked recursively along their type. The ledger allows a type 32 parts.
+#define LIMIT_UPLC_TYPE_SIZE 256
+
+// What a UPLC run may hold at once. Under a test's budget, a runaway one could fill any machine.
+#define LIMIT_UPLC_LIVE_BYTES ((size_t)1 << 30)
