@@ -85,6 +85,18 @@ else()
   install(TARGETS tercet)
 endif()
 
+# The programs behind benchmarks and conformance runs, each made of one file.
+
+add_custom_target(drivers)
+file(GLOB driver_sources CONFIGURE_DEPENDS bench/*.c conformance/*.c)
+foreach(source IN LISTS driver_sources)
+  cmake_path(GET source STEM name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE tercet_library)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+  add_dependencies(drivers ${name})
+endforeach()
+
 if(TERCET_PYTHON)
   add_subdirectory(python)
 endif()

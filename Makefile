@@ -11,7 +11,7 @@ LIST_FILES := git ls-files --cached --others --exclude-standard
 FILES ?= $(shell $(LIST_FILES) '*.c')
 T ?=
 
-.PHONY: build setup demo test test-c test-python sanitize format lint tidy clean
+.PHONY: build drivers setup demo test test-c test-python sanitize format lint tidy clean
 
 build: build/build.ninja
 	@$(NINJA) -C build
@@ -20,6 +20,9 @@ build: build/build.ninja
 build/build.ninja: $(wildcard build/tools/stamp)
 	@$(CONFIGURE) -B build
 	@touch $@
+
+drivers: build
+	@$(NINJA) -C build drivers
 
 setup:
 	@tools/setup.sh
@@ -32,7 +35,7 @@ test: setup
 	@$(MAKE) --no-print-directory test-c
 	@$(MAKE) --no-print-directory test-python
 
-test-c: build
+test-c: drivers
 	@$(NINJA) -C build c-tests
 	@ctest --test-dir build -j $(JOBS) --output-on-failure --no-tests=error -R '$(or $(T),.)'
 

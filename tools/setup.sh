@@ -1,6 +1,7 @@
 #!/bin/bash
 # Installs whatever the build, the demo and the tests lack. When nothing is missing it does nothing,
-# and uses no network. All but Debian's packages goes under build/tools.
+# and uses no network. Lucid goes under tests/emulator, and all else but Debian's packages
+# under build/tools.
 #
 #     tools/setup.sh [--lint]      --lint adds the linters
 set -euo pipefail
@@ -91,7 +92,14 @@ install_puya() {
     ln -sf ../python3.12/bin/{puya,puyapy,python3.12} "$tools/bin"
 }
 
+install_emulator() {
+    [[ -d tests/emulator/node_modules ]] || rm -f "$tools/emulator.done"
+    once emulator tests/emulator/package.json \
+        npm install --prefix tests/emulator --ignore-scripts --no-audit --no-fund --loglevel=error
+}
+
 install_debian_packages
+install_emulator
 install_python_packages
 if conda=$(type -P micromamba || type -P mamba || type -P conda); then
     install_blst
