@@ -42,3 +42,9 @@
 
 // What a UPLC run may hold at once. Under a test's budget, a runaway one could fill any machine.
 #define LIMIT_UPLC_LIVE_BYTES ((size_t)1 << 30)
+
+// An int, str or bytes that Algorand Python works out when compiling. A value on the AVM has 2^15.
+#define LIMIT_ALGOPY_CONSTANT_BITS ((size_t)1 << 23)
+
+// The items of a tuple or an array that are each given a node. A box holds 2^15 bytes.
+#define LIMIT_ALGOPY_ITEMS 65536
