@@ -5,4 +5,5 @@
 
 CommandBody command_aiken;
 CommandBody command_aiken_uplc;
+CommandBody command_algopy;
 CommandBody command_python;

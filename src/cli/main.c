@@ -5,6 +5,7 @@
 static Status command_tercet(Cli *cli) {
     static const Command commands[] = {
         {"aiken", "build, test and inspect Cardano contracts written in Aiken", command_aiken},
+        {"algopy", "compile Algorand Python, as puyapy does", command_algopy},
         {"python", "check a Python file's syntax, or print its tree", command_python},
     };
     return cli_dispatch(cli, "tercet", commands, COUNT_OF(commands));
@@ -15,6 +16,7 @@ static CommandBody *command_for_program(const char *name) {
     static const Command stand_ins[] = {
         {"tercet", .run = command_tercet},
         {"aiken", .run = command_aiken},
+        {"puyapy", .run = command_algopy},
     };
     for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
         if (strcmp(name, stand_ins[i].name) == 0) {

@@ -220,3 +220,5 @@ void awst_each_child(AwstNode *node, void (*visit)(AwstNode **child, void *data)
 
 // As in JSON: "IntrinsicCall".
 const char *awst_kind_name(AwstKind kind);
+// For people to read. No program reads it back.
+void awst_print(Context *context, AwstList roots, Buffer *out);

@@ -1,0 +1,392 @@
+// Gives each name at the top of a module its meaning, and evaluates the module's constants.
+#include "algorand/algopy/body/body.h"
+
+Symbol *symbol_create(Module *module, SymbolKind kind, const Name *name, Span span) {
+    return ARENA_MAKE(module->program->arena, Symbol, kind, name, span, .module = module);
+}
+
+Span header_span(const PyNode *statement, Span last_part) {
+    Str text = statement->span.source->text;
+    uint32_t end = last_part.end;
+    for (bool in_comment = false; end < text.length && (in_comment || text.data[end] != ':');
+         end++) {
+        in_comment = text.data[end] == '#' || (in_comment && text.data[end] != '\n');
+    }
+    return (Span){statement->span.source, statement->span.start, end};
+}
+
+Symbol *symbol_follow(Symbol *symbol) {
+    if (!symbol || symbol->kind != SYMBOL_PENDING) {
+        return symbol;
+    }
+    if (symbol->progress == PROGRESS_STARTED) {
+        return NULL;
+    }
+    symbol->progress = PROGRESS_STARTED;
+    Symbol *target = module_lookup(symbol->module, symbol->name, symbol->span);
+    symbol->progress = PROGRESS_WAITING;
+    return target;
+}
+
+// The names of built-in modules get their symbols at first use.
+static Symbol *lookup_built_in(Module *module, const Name *name, Span span) {
+    Symbol found = {.name = name, .module = module};
+    if (module->kind == MODULE_LIBRARY) {
+        found.kind = SYMBOL_LIBRARY;
+        found.value =
+            library_lookup(module->program->library, module->name->text, name->text, span);
+    } else {
+        found.kind = SYMBOL_STANDARD;
+        found.standard = standard_lookup(module->name->text, name->text);
+    }
+    if (!found.value && !found.standard) {
+        return NULL;
+    }
+    Symbol *symbol = arena_copy(module->program->arena, &found, sizeof(found));
+    map_put(module->program->arena, &module->symbols, name, symbol);
+    return symbol;
+}
+
+static Symbol *lookup_submodule(Module *module, const Name *name, Span span) {
+    Program *program = module->program;
+    const Name *path = name_format(program->context, "%s.%s", module->name->text, name->text);
+    bool built_in = library_has_module(path->text) || standard_has_module(path->text);
+    Module *submodule =
+        built_in ? program_find_module(program, path, span) : map_get(&program->modules, path);
+    return submodule ? symbol_create(submodule, SYMBOL_MODULE, name, span) : NULL;
+}
+
+// Modules that import `*` from each other form a cycle, which hiding the list breaks.
+static Symbol *lookup_in_stars(Module *module, const Name *name, Span span) {
+    ModuleList stars = module->stars;
+    module->stars = (ModuleList){0};
+    Symbol *symbol = NULL;
+    for (size_t index = 0; !symbol && index < stars.count && name->text[0] != '_'; index++) {
+        symbol = module_lookup(stars.items[index], name, span);
+    }
+    module->stars = stars;
+    return symbol;
+}
+
+Symbol *module_lookup(Module *module, const Name *name, Span span) {
+    context_check_stack(module->program->context, span);
+    Symbol *symbol = symbol_follow(map_get(&module->symbols, name));
+    if (!symbol && module->kind != MODULE_SOURCE) {
+        symbol = lookup_submodule(module, name, span);
+        if (!symbol && module->kind != MODULE_NAMESPACE) {
+            symbol = lookup_built_in(module, name, span);
+        }
+        return symbol;
+    }
+    if (!symbol) {
+        symbol = lookup_in_stars(module, name, span);
+    }
+    if (!symbol && module->is_package) {
+        symbol = lookup_submodule(module, name, span);
+    }
+    // A file that did not parse may define anything.
+    if (!symbol && (!module->source || module->file.has_errors)) {
+        symbol = symbol_create(module, SYMBOL_POISON, name, span);
+    }
+    return symbol;
+}
+
+void module_suggest(Module *module, Suggestion *suggestion) {
+    StrList names = {0};
+    if (module->kind == MODULE_LIBRARY) {
+        names = library_names(module->program->library, module->name->text);
+    } else if (module->kind == MODULE_STANDARD) {
+        names = standard_names(module->program->arena, module->name->text);
+    }
+    VEC_EACH (name, names) {
+        suggestion_offer(suggestion, *name);
+    }
+    MAP_EACH (entry, module->symbols) {
+        suggestion_offer(suggestion, name_str(entry->key));
+    }
+}
+
+// Whether two imports bring the same thing, perhaps by different ways.
+static bool same_meaning(const Symbol *a, const Symbol *b) {
+    if (a == b || a->kind == SYMBOL_PENDING || b->kind == SYMBOL_PENDING) {
+        return true;
+    }
+    if (a->kind != b->kind) {
+        return a->kind <= SYMBOL_UNAVAILABLE || b->kind <= SYMBOL_UNAVAILABLE;
+    }
+    switch (a->kind) {
+    case SYMBOL_MODULE:
+        return a->module == b->module;
+    case SYMBOL_STANDARD:
+        return a->standard == b->standard;
+    case SYMBOL_LIBRARY:
+        return builder_named_type(a->value) == builder_named_type(b->value) &&
+               library_marker(a->value) == library_marker(b->value);
+    default:
+        return a->kind <= SYMBOL_UNAVAILABLE;
+    }
+}
+
+void symbol_define(Module *module, Map *symbols, const Name *name, Symbol *symbol, Span span) {
+    Program *program = module->program;
+    Symbol **slot = (Symbol **)map_slot(program->arena, symbols, name);
+    const Symbol *earlier = *slot;
+    if (!earlier) {
+        *slot = symbol;
+        return;
+    }
+    if (same_meaning(earlier, symbol)) {
+        return;
+    }
+    bool is_import = symbol->module != module;
+    // An import may bring another constant of the same type, as an assignment may.
+    if (is_import && earlier->kind == SYMBOL_CONSTANT && symbol->kind == SYMBOL_CONSTANT &&
+        earlier->value->type == symbol->value->type && !earlier->is_final) {
+        return;
+    }
+    Diagnostic *error =
+        library_complain(program->library, span, is_import ? "assignment" : "no-redef",
+                         "`%s` is already defined in this module", name->text);
+    if (earlier->module == module) {
+        diagnostic_label(error, earlier->span, "first defined here");
+    } else {
+        diagnostic_note(error, "it was imported from `%s`", earlier->module->name->text);
+    }
+}
+
+static void declare(Module *module, Symbol *symbol, Span blame) {
+    symbol_define(module, &module->symbols, symbol->name, symbol, blame);
+    if (map_get(&module->symbols, symbol->name) == symbol) {
+        VEC_PUSH(module->program->arena, &module->program->declarations, symbol);
+    }
+}
+
+// The symbol that a dotted name has so far, or NULL. It reports nothing.
+static Symbol *peek(Module *module, const PyNode *node) {
+    context_check_stack(module->program->context, node->span);
+    if (node->kind == PY_NAME) {
+        return module_lookup(module, node->name.id, node->span);
+    }
+    Symbol *base = node->kind == PY_ATTRIBUTE ? peek(module, node->attribute.value) : NULL;
+    if (!base || base->kind != SYMBOL_MODULE) {
+        return NULL;
+    }
+    return module_lookup(base->module, node->attribute.attr, node->span);
+}
+
+// Whether `name = node` makes an alias. What it stands for is worked out later.
+static bool spells_type(Module *module, const PyNode *node) {
+    while (node->kind == PY_SUBSCRIPT ||
+           (node->kind == PY_BIN_OP && node->bin_op.op == PY_OP_BIT_OR)) {
+        node = node->kind == PY_SUBSCRIPT ? node->subscript.value : node->bin_op.left;
+    }
+    const Symbol *symbol = peek(module, node);
+    if (!symbol) {
+        return node->kind == PY_NAME && library_lookup(module->program->library, "builtins",
+                                                       node->name.id->text, node->span);
+    }
+    return symbol->kind == SYMBOL_ALIAS || symbol->kind == SYMBOL_CLASS ||
+           symbol->kind == SYMBOL_LIBRARY ||
+           (symbol->kind == SYMBOL_STANDARD && symbol->standard != STANDARD_TYPE_CHECKING);
+}
+
+static void bind_alias(Module *module, const PyNode *target, const PyNode *value) {
+    Symbol *alias = symbol_create(module, SYMBOL_ALIAS, target->name.id, target->span);
+    alias->node = value;
+    declare(module, alias, target->span);
+}
+
+static void bind_constant(Module *module, const PyNode *target, Builder *value, bool is_final) {
+    Program *program = module->program;
+    const Name *name = target->name.id;
+    SymbolKind kind = builder_is_poison(value) ? SYMBOL_POISON : SYMBOL_CONSTANT;
+    Symbol *symbol = symbol_create(module, kind, name, target->span);
+    symbol->value = value;
+    symbol->is_final = is_final;
+    const Symbol *earlier = map_get(&module->symbols, name);
+    if (!earlier || earlier->kind != SYMBOL_CONSTANT || kind == SYMBOL_POISON) {
+        symbol_define(module, &module->symbols, name, symbol, target->span);
+        return;
+    }
+    Diagnostic *error = NULL;
+    bool widens = earlier->value->type == &pytype_int_literal && value->type == &pytype_bool;
+    if (earlier->is_final || is_final) {
+        error = library_complain(program->library, target->span, "misc",
+                                 "`%s` is final, so it can be assigned only once", name->text);
+    } else if (earlier->value->type != value->type && !widens) {
+        error = library_complain(program->library, value->span, "assignment",
+                                 "expected `%s`, as `%s` was before, but found `%s`",
+                                 earlier->value->type->name, name->text, value->type->name);
+    }
+    if (error) {
+        diagnostic_label(error, earlier->span, "first assigned here");
+    }
+    map_put(program->arena, &module->symbols, name, symbol);
+}
+
+static void bind_exports(Module *module, const PyNode *value) {
+    Program *program = module->program;
+    if (value->kind != PY_LIST && value->kind != PY_TUPLE) {
+        diagnostic_error(program->context, value->span, "expected a list of names for `__all__`");
+        return;
+    }
+    module->has_exports = true;
+    VEC_EACH (item, value->kind == PY_LIST ? value->list.elts : value->tuple.elts) {
+        if ((*item)->kind == PY_CONSTANT && (*item)->constant.value.kind == PY_VALUE_STRING) {
+            const Name *name = name_intern(program->context, (*item)->constant.value.text);
+            VEC_PUSH(program->arena, &module->exports, name);
+        }
+    }
+}
+
+static bool is_exports(const PyNode *target) {
+    return target->kind == PY_NAME && name_is(target->name.id, "__all__");
+}
+
+static bool check_target(Module *module, const PyNode *target) {
+    if (target->kind != PY_NAME) {
+        diagnostic_error(module->program->context, target->span,
+                         "only a plain name can be assigned outside a function");
+    }
+    return target->kind == PY_NAME;
+}
+
+static void bind_assignment(Module *module, PyNodeList targets, const PyNode *value) {
+    if (is_exports(targets.items[0])) {
+        module->exports.count = 0;
+        bind_exports(module, value);
+    } else if (targets.count == 1 && spells_type(module, value)) {
+        if (check_target(module, targets.items[0])) {
+            bind_alias(module, targets.items[0], value);
+        }
+    } else {
+        Builder *constant = constant_evaluate(module, value);
+        VEC_EACH (target, targets) {
+            if (check_target(module, *target)) {
+                bind_constant(module, *target, constant, false);
+            }
+        }
+    }
+}
+
+static void bind_annotated(Module *module, const PyNode *statement) {
+    Scope scope = module_scope(module);
+    const PyNode *target = statement->ann_assign.target;
+    const PyNode *value = statement->ann_assign.value;
+    if (!check_target(module, target)) {
+        return;
+    }
+    if (!value) {
+        bind_constant(module, target,
+                      library_error(scope.library, statement->span, "a constant needs a value"),
+                      false);
+        return;
+    }
+    if (is_exports(target)) {
+        bind_exports(module, value);
+        return;
+    }
+    const Symbol *annotation = peek(module, statement->ann_assign.annotation);
+    if (annotation && annotation->standard == STANDARD_TYPE_ALIAS) {
+        bind_alias(module, target, value);
+        return;
+    }
+    bool is_final = false;
+    const PyType *declared =
+        annotation_variable_type(&scope, statement->ann_assign.annotation, &is_final);
+    Builder *constant = constant_evaluate(module, value);
+    const PyType *found = constant->type;
+    bool is_number = found == &pytype_int_literal || found == &pytype_bool;
+    if (declared && !pytype_fits(found, declared) &&
+        !(is_number &&
+          (declared == &pytype_int_literal || declared->kind == PYTYPE_LITERAL_VALUE))) {
+        Diagnostic *error =
+            library_complain(scope.library, value->span, "assignment", "expected `%s`, found `%s`",
+                             declared->name, found->name);
+        diagnostic_note(error, "a module's constants are Python's `int`, `bool`, `str` or `bytes`");
+    }
+    bind_constant(module, target, constant, is_final);
+}
+
+static void bind_statements(Module *module, PyNodeList statements);
+
+static void bind_if(Module *module, const PyNode *statement) {
+    Builder *condition = constant_evaluate(module, statement->if_.test);
+    bool taken = builder_is_poison(condition) || constant_truth(condition);
+    bind_statements(module, taken ? statement->if_.body : statement->if_.orelse);
+}
+
+static void bind_definition(Module *module, const PyNode *node) {
+    Symbol *symbol;
+    if (node->kind == PY_CLASS_DEF) {
+        symbol =
+            symbol_create(module, SYMBOL_CLASS, node->class_def.name, node->class_def.name_span);
+        symbol->class = class_create(module, node);
+    } else {
+        symbol = symbol_create(module, SYMBOL_FUNCTION, node->function_def.name,
+                               node->function_def.name_span);
+        symbol->function = function_create(module, NULL, node);
+    }
+    declare(module, symbol, symbol->span);
+}
+
+static void refuse_statement(Module *module, const PyNode *statement) {
+    Diagnostic *error = diagnostic_error(module->program->context, statement->span,
+                                         "%s cannot stand outside a function",
+                                         py_kind_description(statement->kind));
+    if (statement->kind == PY_TYPE_ALIAS) {
+        const Name *name = statement->type_alias.name->name.id;
+        diagnostic_hint(error, "write `%s: typing.TypeAlias = ...`", name->text);
+        bind_alias(module, statement->type_alias.name, statement->type_alias.value);
+    } else {
+        diagnostic_note(error, "a module holds imports, constants, aliases, functions and classes");
+    }
+}
+
+static void bind_statement(Module *module, const PyNode *statement) {
+    context_check_stack(module->program->context, statement->span);
+    switch (statement->kind) {
+    case PY_IMPORT:
+    case PY_IMPORT_FROM:
+        import_bind(module, &module->symbols, statement);
+        break;
+    case PY_FUNCTION_DEF:
+    case PY_CLASS_DEF:
+        bind_definition(module, statement);
+        break;
+    case PY_ASSIGN:
+        bind_assignment(module, statement->assign.targets, statement->assign.value);
+        break;
+    case PY_ANN_ASSIGN:
+        bind_annotated(module, statement);
+        break;
+    case PY_IF:
+        bind_if(module, statement);
+        break;
+    case PY_PASS:
+        break;
+    default:
+        if (statement->kind == PY_AUG_ASSIGN && is_exports(statement->aug_assign.target)) {
+            bind_exports(module, statement->aug_assign.value);
+        } else if (!statement_string(statement)) {
+            refuse_statement(module, statement);
+        }
+    }
+}
+
+static void bind_statements(Module *module, PyNodeList statements) {
+    VEC_EACH (statement, statements) {
+        bind_statement(module, *statement);
+    }
+}
+
+void module_bind(Module *module) {
+    if (module->progress != PROGRESS_WAITING) {
+        return;
+    }
+    module->progress = PROGRESS_STARTED;
+    if (module->source && !module->file.has_errors) {
+        bind_statements(module, module->file.module->module.body);
+    }
+    module->progress = PROGRESS_DONE;
+}
