@@ -30,6 +30,8 @@
 // The operations of one kernel, once neighbour reductions are unrolled. The C compiler needs
 // minutes for this many; ICON's largest operators have a few thousand.
 #define LIMIT_KERNEL_OPERATIONS 200000
+// The boxes into which `concat_where` may cut one loop. Each is checked against every operation.
+#define LIMIT_KERNEL_REGIONS 10000
 
 // The kernel cache drops its least recently used entries past this size.
 #define LIMIT_KERNEL_CACHE_BYTES ((int64_t)256 << 20)

@@ -82,3 +82,48 @@ static inline int64_t table_entry(const TableView *table, int64_t row, int64_t c
 static inline bool table_skips(const TableView *table, int64_t entry) {
     return table->has_skip_value && entry == table->skip_value;
 }
+
+// A range for each dimension. Those outside the set that goes with the box mean nothing.
+typedef struct {
+    IndexRange along[ITIR_MAX_DIMS];
+} IndexBox;
+
+static inline IndexBox box_of_param(const ItirParam *param, const IndexRange *ranges) {
+    IndexBox box = {0};
+    for (int axis = 0; axis < param->rank; axis++) {
+        box.along[param->dims[axis]] = ranges[axis];
+    }
+    return box;
+}
+
+static inline bool box_is_empty(const IndexBox *box, DimSet dims) {
+    DIM_EACH (dim, dims) {
+        if (range_is_empty(box->along[dim])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Steps `point`, which is indexed by dimension, through a box. False after the last point.
+static inline bool box_advance(const IndexBox *box, DimSet dims, int64_t *point) {
+    DIM_EACH (dim, dims) {
+        if (++point[dim] < box->along[dim].stop) {
+            return true;
+        }
+        point[dim] = box->along[dim].start;
+    }
+    return false;
+}
+
+// The diagnostic codes that tell a caller which kind of error it has.
+#define CALL_ERROR_BOUNDS "bounds"
+#define CALL_ERROR_COMPILER "compiler"
+
+// Reports a read or write outside a field, and stops the context.
+_Noreturn PRINTF_LIKE(3, 4) void call_refuse(Context *context, Span span, const char *format, ...);
+
+// The value of a uniform node, given those of its operands in `values`, which is indexed by id.
+Scalar call_uniform_value(const KernelCall *call, const ItirNode *node, const Scalar *values);
+// What a reduction starts from, and what a missing neighbour adds to it.
+Scalar reduction_identity(ScalarOp op, DType dtype);

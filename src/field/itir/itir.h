@@ -131,8 +131,20 @@ static inline DimSet itir_param_dims(const ItirParam *param) {
     return dims;
 }
 
+static inline ItirParam itir_table_param(const ItirTable *table, DType dtype) {
+    return (ItirParam){table->tag, dtype, 2, {table->origin, table->local}};
+}
+
 static inline const char *itir_dim_name(const ItirStencil *stencil, ItirDim dim) {
     return stencil->dims.items[dim].name->text;
+}
+
+// The value of an ITIR_APPLY or ITIR_IF at one point.
+static inline Scalar itir_apply_node(const ItirNode *node, const Scalar *operands) {
+    DType dtype = node->operands[node->operand_count - 1]->dtype;
+    ScalarOp op = node->kind == ITIR_IF ? SCALAR_WHERE : node->op;
+    return op == SCALAR_CAST ? scalar_cast(operands[0], dtype, node->dtype)
+                             : scalar_apply(op, dtype, operands);
 }
 
 // Only the nodes that an output depends on.

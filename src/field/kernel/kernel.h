@@ -50,8 +50,8 @@ typedef enum {
     KERNEL_STAGE_C,
 } KernelStage;
 
-// Prints a stage for `call`, or if that is NULL, for C-order arrays with every branch taken
-// somewhere. Runs under context_protect, and stops the context on an error.
+// Prints a stage for `call`, or if that is NULL, for C-order arrays of 64 a side, true bools
+// and small integers. Runs under context_protect, and stops the context on an error.
 void kernel_print(Context *context, const ItirStencil *stencil, const KernelCall *call,
                   KernelStage stage, Buffer *out);
 

@@ -1,0 +1,141 @@
+// The schedule of one call: which values are recomputed where they are used, which are stored, and
+// in what loops.
+//
+// A nest is one parallel loop over tiles. Each tile runs the nest's stages in turn, and a stage is
+// one loop nest that stores some values and computes everything else in registers. What a stage
+// stores for a later one of its nest stays in tile-local scratch, with a halo if it is read
+// shifted. Only what crosses nests, as under a neighbour table, gets a full-size temporary.
+#pragma once
+
+#include "field/kernel/domains.h"
+
+typedef struct Nest Nest;
+typedef struct Stage Stage;
+typedef struct Storage Storage;
+typedef struct Visit Visit;
+typedef struct Coordinate Coordinate;
+
+typedef enum {
+    STORAGE_FIELD,
+    STORAGE_TABLE,
+    STORAGE_OUTPUT,
+    STORAGE_SCRATCH,   // one tile's worth, for each thread
+    STORAGE_TEMPORARY, // the whole domain
+} StorageKind;
+
+struct Storage {
+    StorageKind kind;
+    size_t id;       // its place in Schedule.storages
+    size_t argument; // which field, table or output
+    const char *name;
+    DType dtype;
+    DimSet dims;
+    IndexBox box;                   // what it holds; for an output, what is written
+    int64_t strides[ITIR_MAX_DIMS]; // in bytes
+    DimSet clamped;                 // where even a fixed shift may leave the box
+
+    Stage *producer;
+    Stage *last_reader;
+    ItirDim unit_dim;    // the contiguous one, in scratch and temporaries
+    Storage *transposed; // a copy with the two innermost dimensions swapped, or NULL
+    bool is_snapshot;    // an input that is copied first, because an output overwrites it
+    size_t offset;       // in a thread's scratch, or among the temporaries
+    size_t size;
+};
+
+typedef enum {
+    COORDINATE_LOOP,     // the loop over `dim`
+    COORDINATE_CONSTANT, // zero
+    COORDINATE_LOOKUP,   // tables[table] at (`base`, `column`)
+    COORDINATE_DYNAMIC,  // `base` plus the value of `amount`
+} CoordinateKind;
+
+// An index along one dimension, as a function of a stage's loops: the above, plus `offset`.
+// Interned, and without padding.
+struct Coordinate {
+    int64_t offset;
+    const Coordinate *base;
+    const Coordinate *column;
+    Visit *amount;
+    int16_t kind;
+    int16_t dim;
+    int32_t table;
+};
+
+// A node at one position in one stage. This is where shifts move onto fields.
+struct Visit {
+    const ItirNode *node;
+    Stage *stage;
+    const Coordinate *at[ITIR_MAX_RANK]; // for the node's dimensions, in rising order
+    size_t id;
+    Storage **stored; // if it is read from memory: one storage, or one for each state of a scan
+    VEC(Visit *) operands;
+};
+
+static inline const Coordinate *visit_coordinate(const Visit *visit, ItirDim dim) {
+    return visit->at[dim_set_rank(visit->node->dims, dim)];
+}
+
+typedef struct {
+    Visit *value;
+    Storage *storage;
+} StageResult;
+
+struct Stage {
+    Nest *nest;
+    size_t order; // in which all stages run
+    int depth;    // 0 for the last of its nest
+    DimSet dims;
+    int rank;
+    ItirDim loops[ITIR_MAX_RANK]; // outermost first
+    ItirDim vector_dim;           // the innermost, unless that is a scan's axis: then ITIR_NO_DIM
+    IndexBox halo;                // how far past a tile's start and stop it computes
+    VEC(StageResult) results;
+    VEC(Visit *) loads; // of what other stages store
+    bool has_gathers;
+
+    Visit *scan; // or NULL. Its results are the next states.
+};
+
+struct Nest {
+    int phase; // 0 for those that write outputs; higher ones run sooner
+    DimSet dims;
+    DimSet tiled; // all but the axes of scans
+    VEC(Stage *) stages;
+    IndexBox box;
+    int64_t tile[ITIR_MAX_DIMS];
+    size_t scratch_size;
+};
+
+typedef struct {
+    const Domains *domains;
+    int64_t preference[ITIR_MAX_DIMS]; // higher for dimensions with smaller strides
+    VEC(Nest *) nests;                 // in the order they run, like their stages
+    VEC(Storage *) storages;           // the fields, the tables, the outputs, and then the rest
+    size_t visit_count;
+    size_t temporary_size;
+} Schedule;
+
+Schedule *schedule_build(Context *context, const Domains *domains);
+void schedule_print(const Schedule *schedule, Buffer *out);
+_Noreturn void schedule_refuse_size(Context *context, const ItirStencil *stencil);
+
+static inline Storage *schedule_table(const Schedule *schedule, int32_t table) {
+    return schedule->storages.items[schedule->domains->stencil->fields.count + (size_t)table];
+}
+
+// Whether `as_offset` has a part in it, so that only the kernel can tell if it is in range.
+static inline bool coordinate_is_dynamic(const Coordinate *coordinate) {
+    return coordinate->kind == COORDINATE_DYNAMIC;
+}
+
+// Parts of schedule_build, in layout.c and tiles.c.
+
+// Fills `preference` from the strides of the arguments.
+void schedule_rank_dims(Schedule *schedule);
+// Writes the members of `dims`, outermost first, and returns their number.
+int schedule_order_dims(const Schedule *schedule, DimSet dims, ItirDim *order);
+// Works out halos and tile sizes, and lays out scratch and temporaries.
+void schedule_place(Context *context, Schedule *schedule);
+// Gives an input a copy among the temporaries, of the part that is read.
+void schedule_snapshot(Context *context, Schedule *schedule, Storage *input);
