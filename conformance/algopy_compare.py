@@ -101,7 +101,7 @@ def run_tercet(case: Case, tercet: Path) -> Path:
     folder = case.folder("tercet")
     command = [str(tercet), "algopy", str(case.path), *case.flags()]
     awst = subprocess.run(
-        [*command, "--emit", "awst"], capture_output=True, timeout=TIME_LIMIT_SECONDS, check=False
+        [*command, "--emit=awst-json"], capture_output=True, timeout=TIME_LIMIT_SECONDS, check=False
     )
     compile_into(folder, command, stamp=hashlib.sha256(awst.stdout or awst.stderr).hexdigest())
     return folder

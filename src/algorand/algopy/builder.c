@@ -196,6 +196,13 @@ static const char *target_fault(const AwstExpr *expr) {
     if (expr->kind == AWST_VAR || expr->kind == AWST_VOID_CONSTANT || is_storage(expr)) {
         return NULL;
     }
+    if (expr->kind == AWST_TUPLE) {
+        const char *fault = NULL;
+        VEC_EACH (item, expr->tuple.items) {
+            fault = fault ? fault : target_fault(*item);
+        }
+        return fault;
+    }
     if (expr->kind == AWST_TUPLE_ITEM) {
         return "a tuple cannot be changed";
     }
@@ -211,14 +218,6 @@ static const char *target_fault(const AwstExpr *expr) {
 }
 
 AwstExpr *builder_resolve_target(Library *library, Builder *self) {
-    const BuilderList *items = tuple_display_items(self);
-    if (items) {
-        AwstList targets = {0};
-        VEC_EACH (item, *items) {
-            VEC_PUSH(library->arena, &targets, builder_resolve_target(library, *item));
-        }
-        return expr_tuple(library, self->span, targets);
-    }
     AwstExpr *expr = builder_resolve(library, self);
     const char *fault = target_fault(expr);
     return fault ? library_error(library, self->span, "this cannot be assigned to: %s", fault)->expr

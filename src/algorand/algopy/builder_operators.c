@@ -1,12 +1,6 @@
 // Operators: asks each operand in turn, as Python does, and builds those that no type owns.
 #include "algorand/algopy/builders/classes.h"
 
-struct BooleanOperands {
-    Builder *left;
-    AwstBooleanOperator op;
-    Builder *right;
-};
-
 #define SPELLING(constant, spelling) [constant] = (spelling),
 
 const char *operator_spelling(BinaryOperator op) {

@@ -24,6 +24,12 @@ struct PyClass {
     bool bytes_backed;
 };
 
+struct BooleanOperands {
+    Builder *left;
+    AwstBooleanOperator op;
+    Builder *right;
+};
+
 extern const PyClass class_opaque, class_none, class_bool, class_uint64, class_biguint;
 extern const PyClass class_on_complete_action, class_transaction_type, class_op_up_fee_source;
 extern const PyClass class_bytes, class_fixed_bytes, class_string;
@@ -95,6 +101,8 @@ Builder *choice_create(Library *library, AwstExpr *condition, Builder *a, Builde
 typedef Builder *LiteralConversion(Library *library, const PyType *type, Builder *literal);
 Builder *choice_convert(Library *library, const PyType *type, Builder *literal,
                         LiteralConversion *convert);
+// The characters of a constant str, or the numbers in constant bytes. False for anything else.
+bool literal_items(Library *library, const Builder *self, BuilderList *items);
 // A constant index. False after reporting that it is none.
 bool literal_position(Library *library, const Builder *index, int64_t *position);
 // A constant end of a slice, brought within `length` as in Python. An absent one leaves `position`.

@@ -122,6 +122,10 @@ static Builder *literal_unary(Library *library, Builder *self, UnaryOperator op,
     if (!literal_number(self, &value)) {
         return NULL;
     }
+    if (op == OPERATOR_INVERT) {
+        diagnostic_warning(library->context, span,
+                           "Python's `int` has a sign, so `~x` is `-x - 1`");
+    }
     if (op != OPERATOR_PLUS) {
         value =
             bigint_subtract(library->arena, bigint_from_i64(op == OPERATOR_INVERT ? -1 : 0), value);
@@ -299,6 +303,23 @@ static StrList units_of(Arena *arena, const Builder *self) {
     return units;
 }
 
+static Builder *unit_literal(Library *library, const Builder *self, Str unit, Span span) {
+    return self->type == &pytype_str_literal
+               ? builder_of_str(library, unit, span)
+               : builder_of_int(library, bigint_from_bytes(library->arena, unit), span);
+}
+
+bool literal_items(Library *library, const Builder *self, BuilderList *items) {
+    if (!builder_is_constant(self) || !is_text(self)) {
+        return false;
+    }
+    StrList units = units_of(library->arena, self);
+    VEC_EACH (unit, units) {
+        VEC_PUSH(library->arena, items, unit_literal(library, self, *unit, self->span));
+    }
+    return true;
+}
+
 bool literal_position(Library *library, const Builder *index, int64_t *position) {
     BigInt number;
     if (!literal_number(index, &number)) {
@@ -323,10 +344,7 @@ static Builder *literal_index(Library *library, Builder *self, Builder *index, S
         return library_error(library, span, "this `%s` has no item at that index",
                              self->type->name);
     }
-    Str unit = units.items[position];
-    return self->type == &pytype_str_literal
-               ? builder_of_str(library, unit, span)
-               : builder_of_int(library, bigint_from_bytes(library->arena, unit), span);
+    return unit_literal(library, self, units.items[position], span);
 }
 
 bool slice_bound(Library *library, const Builder *bound, int64_t length, bool backwards,

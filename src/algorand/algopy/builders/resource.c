@@ -14,11 +14,11 @@ static Builder *resource_from_literal(Library *library, const PyType *type, Buil
 
 static Builder *resource_compare(Library *library, Builder *self, AwstComparison op, Builder *other,
                                  Span span) {
-    if (other->type != self->type || !is_equality(op)) {
+    AwstExpr *right = is_equality(op) ? operand_as(library, other, self->type) : NULL;
+    if (!right) {
         return NULL;
     }
-    return builder_of_test(library,
-                           expr_compare_numbers(library, span, self->expr, op, other->expr));
+    return builder_of_test(library, expr_compare_numbers(library, span, self->expr, op, right));
 }
 
 static Builder *build_resource(Call *call) {

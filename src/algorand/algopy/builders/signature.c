@@ -154,8 +154,16 @@ static Builder *report_mismatch(Library *library, Builder *value, Str spelling,
 }
 
 static Builder *check_value(Library *library, Builder *value, Str spelling, const PyType *self) {
+    context_check_stack(library->context, value->span);
     if (builder_is_poison(value)) {
         return value;
+    }
+    // In `count or 1`, the literal takes its type here, and the two may then agree.
+    if (value->type && value->type->kind == PYTYPE_UNION && !is_wildcard(spelling)) {
+        Builder *left = check_value(library, value->operands->left, spelling, self);
+        Builder *right = check_value(library, value->operands->right, spelling, self);
+        return builder_value(
+            library, builder_boolean(library, left, value->operands->op, right, value->span));
     }
     for (Str rest = spelling; rest.length;) {
         Str option = take_piece(&rest, '|');

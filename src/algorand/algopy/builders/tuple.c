@@ -227,7 +227,8 @@ static const PyType *tuple_iterate(Library *library, Builder *self, AwstExpr **s
 static Builder *build_tuple(Call *call) {
     Builder *value = call->values[0];
     BuilderList items = {0};
-    if (value && !sequence_static_items(call->library, value, &items)) {
+    if (value && !literal_items(call->library, value, &items) &&
+        !sequence_static_items(call->library, value, &items)) {
         return library_error(call->library, value->span,
                              "expected a tuple or an array of fixed length, found %s",
                              builder_describe(call->library, value));
