@@ -137,23 +137,16 @@ static Builder *tuple_target(Scope *scope, const PyNode *target, const PyType *t
                              elements.count, type->items.count)
                    ->type;
     }
-    AwstList places = {0};
-    PyTypeList types = {0};
+    BuilderList places = {0};
     for (size_t index = 0; index < elements.count; index++) {
         const PyNode *element = elements.items[index];
         Builder *place =
             target_build(scope, element->kind == PY_STARRED ? element->starred.value : element,
                          type == &pytype_poison ? type : type->items.items[index], value);
-        VEC_PUSH(library->arena, &places, builder_resolve_target(library, place));
-        VEC_PUSH(library->arena, &types, place->type);
+        VEC_PUSH(library->arena, &places, place);
     }
-    const PyType *whole = pytype_tuple(library, types);
-    if (type == &pytype_poison || !whole->wtype) {
-        return builder_poison(library, target->span);
-    }
-    return builder_of_expr(
-        library, whole,
-        AWST_NEW(library->arena, TupleExpression, target->span, whole->wtype, .items = places));
+    return type == &pytype_poison ? builder_poison(library, target->span)
+                                  : builder_of_tuple(library, places, target->span);
 }
 
 static Builder *declared_target(Scope *scope, const PyNode *target, const PyType *type, Span value,

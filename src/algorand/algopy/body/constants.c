@@ -78,37 +78,51 @@ static Builder *formatted_value_build(Scope *scope, const PyNode *node) {
 }
 
 static Builder *encode_build(Scope *scope, Str text, ArgumentList arguments, Span span) {
-    static const char *const spellings[] = {"utf-8", "utf8", "UTF-8", "UTF8", "utf_8"};
     Str encoding = STR("utf-8");
-    bool is_utf8 = false;
-    if (arguments.count == 0 ||
-        (arguments.count == 1 && builder_str_value(arguments.items[0].value, &encoding))) {
-        for (size_t index = 0; index < COUNT_OF(spellings); index++) {
-            is_utf8 |= str_is(encoding, spellings[index]);
+    if (arguments.count > 1 ||
+        (arguments.count == 1 && !builder_str_value(arguments.items[0].value, &encoding))) {
+        return library_error(scope->library, span, "expected at most the name of an encoding");
+    }
+    Str bytes;
+    if (!encoding_convert(scope->program->arena, text, encoding, false, &bytes)) {
+        return library_error(scope->library, span, "cannot encode this text as \"%.*s\"",
+                             STR_ARG(encoding));
+    }
+    return builder_of_bytes(scope->library, bytes, span);
+}
+
+static Builder *join_build(Scope *scope, Str separator, const PyNode *call) {
+    const PyNode *list = call->call.args.count == 1 ? call->call.args.items[0] : call;
+    if ((list->kind != PY_LIST && list->kind != PY_TUPLE) || call->call.keywords.count) {
+        return library_error(scope->library, list->span, "expected one list of strings to join");
+    }
+    StrList pieces = {0};
+    VEC_EACH (item, list->kind == PY_LIST ? list->list.elts : list->tuple.elts) {
+        Builder *piece =
+            builder_expect(scope->library, operand_build(scope, *item), &pytype_str_literal);
+        Str text;
+        if (!builder_str_value(piece, &text)) {
+            return piece;
         }
+        VEC_PUSH(scope->program->arena, &pieces, text);
     }
-    bool is_ascii = str_is(encoding, "ascii");
-    for (size_t index = 0; is_ascii && index < text.length; index++) {
-        is_ascii = (unsigned char)text.data[index] < 0x80;
-    }
-    if (!is_utf8 && !is_ascii) {
-        return library_error(
-            scope->library, span,
-            "a constant can be encoded as \"utf-8\", or as \"ascii\" if it is that");
-    }
-    return builder_of_bytes(scope->library, text, span);
+    return builder_of_str(scope->library, str_join(scope->program->arena, pieces, separator),
+                          call->span);
 }
 
 static Builder *call_build(Scope *scope, const PyNode *node) {
     const PyNode *callee = node->call.func;
     const Name *method = callee->kind == PY_ATTRIBUTE ? callee->attribute.attr : NULL;
-    if (!name_is(method, "encode") && !name_is(method, "format")) {
+    if (!name_is(method, "encode") && !name_is(method, "format") && !name_is(method, "join")) {
         return refuse(scope, node->span, "a call");
     }
     Builder *receiver = operand_build(scope, callee->attribute.value);
     Str text;
     if (!builder_str_value(receiver, &text)) {
         return builder_is_poison(receiver) ? receiver : refuse(scope, node->span, "a call");
+    }
+    if (name_is(method, "join")) {
+        return join_build(scope, text, node);
     }
     ArgumentList arguments = arguments_build(scope, node);
     return name_is(method, "encode") ? encode_build(scope, text, arguments, node->span)

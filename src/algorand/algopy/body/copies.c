@@ -4,7 +4,8 @@
 
 typedef struct {
     Context *context;
-    Map seen; // single evaluations
+    Map seen;         // single evaluations
+    bool is_consumed; // inside something that uses its operands up
 } Check;
 
 static bool holds_mutable(const WType *type) {
@@ -74,7 +75,9 @@ static void require_named_copies(Check *check, AwstNamedList values, const char 
 // Joining arrays shares their items, not the arrays.
 static void require_copy_of_items(Check *check, const AwstExpr *sequence) {
     const WType *type = sequence->wtype;
-    if (type && (type->kind == WTYPE_TUPLE || holds_mutable(type->element))) {
+    if (sequence->kind == AWST_TUPLE) {
+        require_copies(check, sequence->tuple.items, "put in an array");
+    } else if (type && (type->kind == WTYPE_TUPLE || holds_mutable(type->element))) {
         require_copy(check, sequence, "joined to an array");
     }
 }
@@ -150,13 +153,32 @@ static void check_node(Check *check, const AwstNode *node) {
 
 static void walk(AwstNode **child, void *data);
 
-// A tuple on the left of an assignment builds no value.
-static void walk_target(AwstNode **target, void *data) {
-    if ((*target)->kind == AWST_TUPLE) {
-        awst_each_child(*target, walk_target, data);
-    } else {
-        walk(target, data);
+// puyapy looks no deeper into these, except for `:=`, and programs rely on that.
+static bool consumes_operands(AwstKind kind) {
+    switch (kind) {
+    case AWST_ASSERT_EXPRESSION:
+    case AWST_INTRINSIC_CALL:
+    case AWST_SUBROUTINE_CALL:
+    case AWST_ARRAY_EXTEND:
+    case AWST_ARRAY_CONCAT:
+    case AWST_EMIT:
+    case AWST_EMIT_FIELDS:
+    case AWST_ABI_CALL:
+    case AWST_CREATE_INNER_TRANSACTION:
+    case AWST_UPDATE_INNER_TRANSACTION:
+    case AWST_SUBMIT_INNER_TRANSACTION:
+        return true;
+    default:
+        return false;
     }
+}
+
+// A tuple on the left of an assignment builds no value.
+static void walk_target(AwstNode **target, Check *check) {
+    bool was_consumed = check->is_consumed;
+    check->is_consumed = true;
+    walk(target, check);
+    check->is_consumed = was_consumed;
 }
 
 static void walk_assignment(Check *check, AwstExpr **target, AwstExpr **value) {
@@ -190,9 +212,14 @@ static void walk(AwstNode **child, void *data) {
         map_put(check->context->arena, &check->seen, node, node);
         break;
     default:
-        check_node(check, node);
+        if (!check->is_consumed) {
+            check_node(check, node);
+        }
     }
+    bool was_consumed = check->is_consumed;
+    check->is_consumed |= consumes_operands(node->kind);
     awst_each_child(node, walk, check);
+    check->is_consumed = was_consumed;
 }
 
 void copies_check(Context *context, AwstStmt *body) {

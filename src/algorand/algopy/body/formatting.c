@@ -53,6 +53,11 @@ static size_t character_count(Str text) {
     return text.length ? u8_mbsnlen((const uint8_t *)text.data, text.length) : 0;
 }
 
+// Whether the type shows a whole number as a float.
+static bool is_real(char type) {
+    return type && strchr("eEfFgG%", type);
+}
+
 static bool parse_specification(Str text, bool is_number, Specification *result) {
     *result = (Specification){.precision = SIZE_MAX};
     size_t fill_length = prefix_bytes(text, 1);
@@ -78,11 +83,14 @@ static bool parse_specification(Str text, bool is_number, Specification *result)
     if (take_one_of(&text, ".")) {
         result->precision = take_number(&text);
     }
-    result->type = take_one_of(&text, is_number ? "bdoxX" : "s");
+    result->type = take_one_of(&text, is_number ? "bdoxXeEfFgG%" : "s");
     if (is_number) {
         bool pads_groups = result->grouping && result->align == '=' && str_is(result->fill, "0");
-        bool wrong_comma = result->grouping == ',' && result->type && result->type != 'd';
-        return !text.length && result->precision == SIZE_MAX && !pads_groups && !wrong_comma;
+        bool wrong_comma = result->grouping == ',' && result->type && strchr("boxX", result->type);
+        bool wrong_precision = result->precision != SIZE_MAX &&
+                               (!is_real(result->type) || result->precision > WIDEST_FIELD);
+        return !text.length && !wrong_precision && !pads_groups && !wrong_comma &&
+               !(result->alternate && is_real(result->type));
     }
     return !text.length && !result->sign && !result->alternate && !result->grouping &&
            result->align != '=';
@@ -106,6 +114,21 @@ static Str pad(Arena *arena, Str prefix, Str text, const Specification *specific
     return buffer_str(&out);
 }
 
+static Str format_real(Arena *arena, Str digits, const Specification *specification) {
+    double value = str_to_double(arena, digits);
+    int precision = specification->precision == SIZE_MAX ? 6 : (int)specification->precision;
+    switch (tolower(specification->type)) {
+    case '%':
+        return str_format(arena, "%.*f%%", precision, value * 100);
+    case 'e':
+        return str_format(arena, "%.*e", precision, value);
+    case 'g':
+        return str_format(arena, "%.*g", precision, value);
+    default:
+        return str_format(arena, "%.*f", precision, value);
+    }
+}
+
 static Str format_number(Arena *arena, BigInt number, const Specification *specification) {
     char type = specification->type;
     int base = type == 'b' ? 2 : type == 'o' ? 8 : tolower(type) == 'x' ? 16 : 10;
@@ -118,13 +141,18 @@ static Str format_number(Arena *arena, BigInt number, const Specification *speci
         buffer_printf(&prefix, "0%c", type);
     }
     Str digits = bigint_format(arena, negative ? bigint_negate(arena, number) : number, base);
+    size_t whole = digits.length;
+    if (is_real(type)) {
+        digits = format_real(arena, digits, specification);
+        whole = strspn(digits.data, "0123456789");
+    }
     size_t group = base == 10 ? 3 : 4;
     Buffer out = {.arena = arena};
     for (size_t index = 0; index < digits.length; index++) {
-        if (specification->grouping && index > 0 && (digits.length - index) % group == 0) {
+        if (specification->grouping && index > 0 && index < whole && (whole - index) % group == 0) {
             buffer_add_byte(&out, specification->grouping);
         }
-        buffer_add_byte(&out, type == 'X' ? toupper(digits.data[index]) : digits.data[index]);
+        buffer_add_byte(&out, isupper(type) ? toupper(digits.data[index]) : digits.data[index]);
     }
     return pad(arena, buffer_str(&prefix), buffer_str(&out), specification);
 }

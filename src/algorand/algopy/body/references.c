@@ -69,9 +69,8 @@ Builder *symbol_reference(Program *program, Symbol *symbol, Span span) {
     case SYMBOL_MODULE:
         return builder_create(library, &module_actions, symbol, span);
     case SYMBOL_STANDARD:
-        // Only code that a type checker sees gets compiled.
         return symbol->standard == STANDARD_TYPE_CHECKING
-                   ? builder_of_bool(library, true, span)
+                   ? builder_of_bool(library, false, span)
                    : builder_create(library, &standard_actions, symbol, span);
     case SYMBOL_UNAVAILABLE:
         return library_error(library, span, "`%s` comes from an import that failed",

@@ -65,6 +65,9 @@ static const PyType *named_type(Scope *scope, Builder *builder, Span span) {
     if (reference_standard(builder) == STANDARD_NEVER) {
         return &pytype_never;
     }
+    if (reference_standard(builder) == STANDARD_LITERAL_STRING) {
+        return &pytype_str_literal;
+    }
     if (reference_class(builder) || library_marker(builder) || reference_standard(builder)) {
         return refuse(scope, span, "`%.*s` is not a type that values on the AVM can have",
                       STR_ARG(span_text(span)));

@@ -161,13 +161,12 @@ static void declare(Module *module, Symbol *symbol, Span blame) {
     }
 }
 
-// The symbol that a dotted name has so far, or NULL. It reports nothing.
-static Symbol *peek(Module *module, const PyNode *node) {
+Symbol *module_peek(Module *module, const PyNode *node) {
     context_check_stack(module->program->context, node->span);
     if (node->kind == PY_NAME) {
         return module_lookup(module, node->name.id, node->span);
     }
-    Symbol *base = node->kind == PY_ATTRIBUTE ? peek(module, node->attribute.value) : NULL;
+    Symbol *base = node->kind == PY_ATTRIBUTE ? module_peek(module, node->attribute.value) : NULL;
     if (!base || base->kind != SYMBOL_MODULE) {
         return NULL;
     }
@@ -180,7 +179,7 @@ static bool spells_type(Module *module, const PyNode *node) {
            (node->kind == PY_BIN_OP && node->bin_op.op == PY_OP_BIT_OR)) {
         node = node->kind == PY_SUBSCRIPT ? node->subscript.value : node->bin_op.left;
     }
-    const Symbol *symbol = peek(module, node);
+    const Symbol *symbol = module_peek(module, node);
     if (!symbol) {
         return node->kind == PY_NAME && library_lookup(module->program->library, "builtins",
                                                        node->name.id->text, node->span);
@@ -269,6 +268,11 @@ static void bind_assignment(Module *module, PyNodeList targets, const PyNode *va
     }
 }
 
+static bool is_annotated_alias(Module *module, const PyNode *statement) {
+    const Symbol *annotation = module_peek(module, statement->ann_assign.annotation);
+    return annotation && annotation->standard == STANDARD_TYPE_ALIAS;
+}
+
 static void bind_annotated(Module *module, const PyNode *statement) {
     Scope scope = module_scope(module);
     const PyNode *target = statement->ann_assign.target;
@@ -286,14 +290,19 @@ static void bind_annotated(Module *module, const PyNode *statement) {
         bind_exports(module, value);
         return;
     }
-    const Symbol *annotation = peek(module, statement->ann_assign.annotation);
-    if (annotation && annotation->standard == STANDARD_TYPE_ALIAS) {
+    if (is_annotated_alias(module, statement)) {
         bind_alias(module, target, value);
         return;
     }
     bool is_final = false;
+    // A constant's annotation changes nothing, so it may use types that only Python has.
+    size_t earlier = scope.program->context->diagnostics.count;
     const PyType *declared =
         annotation_variable_type(&scope, statement->ann_assign.annotation, &is_final);
+    if (statement->ann_assign.annotation->kind != PY_NAME ||
+        module_peek(module, statement->ann_assign.annotation)) {
+        diagnostic_truncate(scope.program->context, earlier);
+    }
     Builder *constant = constant_evaluate(module, value);
     const PyType *found = constant->type;
     bool is_number = found == &pytype_int_literal || found == &pytype_bool;
@@ -308,12 +317,46 @@ static void bind_annotated(Module *module, const PyNode *statement) {
     bind_constant(module, target, constant, is_final);
 }
 
-static void bind_statements(Module *module, PyNodeList statements);
+// Who sees a statement: Python as it runs the module, a type checker, or both.
+typedef struct {
+    bool runs;
+    bool is_checked;
+} View;
 
-static void bind_if(Module *module, const PyNode *statement) {
-    Builder *condition = constant_evaluate(module, statement->if_.test);
-    bool taken = builder_is_poison(condition) || constant_truth(condition);
-    bind_statements(module, taken ? statement->if_.body : statement->if_.orelse);
+static void bind_statements(Module *module, PyNodeList statements, View view);
+
+// An alias in a branch that does not run is only looked at if it is used.
+static void bind_unused_alias(Module *module, const PyNode *statement) {
+    const PyNode *target = NULL;
+    const PyNode *value = NULL;
+    if (statement->kind == PY_ASSIGN && spells_type(module, statement->assign.value)) {
+        target = statement->assign.targets.items[0];
+        value = statement->assign.value;
+    } else if (statement->kind == PY_ANN_ASSIGN && is_annotated_alias(module, statement)) {
+        target = statement->ann_assign.target;
+        value = statement->ann_assign.value;
+    }
+    if (value && target->kind == PY_NAME && !map_get(&module->symbols, target->name.id)) {
+        Symbol *alias = symbol_create(module, SYMBOL_ALIAS, target->name.id, target->span);
+        alias->node = value;
+        map_put(module->program->arena, &module->symbols, alias->name, alias);
+    }
+}
+
+// Constants and classes come from the branch that Python runs. Imports and aliases also
+// come from the branches that a type checker reads, which is how `if TYPE_CHECKING:` works.
+static void bind_if(Module *module, const PyNode *statement, View view) {
+    const PyNode *test = statement->if_.test;
+    bool is_negated = test->kind == PY_UNARY_OP && test->unary_op.op == PY_OP_NOT;
+    const Symbol *flag = module_peek(module, is_negated ? test->unary_op.operand : test);
+    bool asks_checker = flag && flag->standard == STANDARD_TYPE_CHECKING;
+    bool holds = view.runs && constant_truth(constant_evaluate(module, test));
+    View body = {holds, view.is_checked && !(asks_checker && is_negated)};
+    View rest = {view.runs && !holds, view.is_checked && !(asks_checker && !is_negated)};
+    bind_statements(module, holds ? statement->if_.body : statement->if_.orelse,
+                    holds ? body : rest);
+    bind_statements(module, holds ? statement->if_.orelse : statement->if_.body,
+                    holds ? rest : body);
 }
 
 static void bind_definition(Module *module, const PyNode *node) {
@@ -344,12 +387,7 @@ static void refuse_statement(Module *module, const PyNode *statement) {
 }
 
 static void bind_statement(Module *module, const PyNode *statement) {
-    context_check_stack(module->program->context, statement->span);
     switch (statement->kind) {
-    case PY_IMPORT:
-    case PY_IMPORT_FROM:
-        import_bind(module, &module->symbols, statement);
-        break;
     case PY_FUNCTION_DEF:
     case PY_CLASS_DEF:
         bind_definition(module, statement);
@@ -359,9 +397,6 @@ static void bind_statement(Module *module, const PyNode *statement) {
         break;
     case PY_ANN_ASSIGN:
         bind_annotated(module, statement);
-        break;
-    case PY_IF:
-        bind_if(module, statement);
         break;
     case PY_PASS:
         break;
@@ -374,9 +409,21 @@ static void bind_statement(Module *module, const PyNode *statement) {
     }
 }
 
-static void bind_statements(Module *module, PyNodeList statements) {
-    VEC_EACH (statement, statements) {
-        bind_statement(module, *statement);
+static void bind_statements(Module *module, PyNodeList statements, View view) {
+    VEC_EACH (item, statements) {
+        const PyNode *statement = *item;
+        context_check_stack(module->program->context, statement->span);
+        if (statement->kind == PY_IF) {
+            bind_if(module, statement, view);
+        } else if (statement->kind == PY_IMPORT || statement->kind == PY_IMPORT_FROM) {
+            if (view.is_checked) {
+                import_bind(module, &module->symbols, statement);
+            }
+        } else if (view.runs) {
+            bind_statement(module, statement);
+        } else if (view.is_checked) {
+            bind_unused_alias(module, statement);
+        }
     }
 }
 
@@ -386,7 +433,7 @@ void module_bind(Module *module) {
     }
     module->progress = PROGRESS_STARTED;
     if (module->source && !module->file.has_errors) {
-        bind_statements(module, module->file.module->module.body);
+        bind_statements(module, module->file.module->module.body, (View){true, true});
     }
     module->progress = PROGRESS_DONE;
 }

@@ -110,12 +110,9 @@ int option_find(Scope *scope, const PyNode *keyword, const char *owner, const ch
 }
 
 static bool calls_library(Scope *scope, const PyNode *node, const char *name) {
-    if (node->kind != PY_CALL) {
-        return false;
-    }
-    const Builder *callee = expression_build(scope, node->call.func);
-    const Builder *wanted = library_lookup(scope->library, "algopy", name, node->span);
-    return callee->actions == wanted->actions && callee->data == wanted->data;
+    const Symbol *callee =
+        node->kind == PY_CALL ? module_peek(scope->module, node->call.func) : NULL;
+    return callee && callee->kind == SYMBOL_LIBRARY && name_is(callee->name, name);
 }
 
 static void reserve_slots(Scope *scope, Span span, const int64_t range[3], bool slots[SLOT_COUNT]) {

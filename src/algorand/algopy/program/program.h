@@ -35,6 +35,7 @@ typedef enum {
     STANDARD_FINAL_DECORATOR,
     STANDARD_GENERIC,
     STANDARD_LITERAL,
+    STANDARD_LITERAL_STRING,
     STANDARD_NAMED_TUPLE,
     STANDARD_NEVER,
     STANDARD_OVERRIDE,
@@ -229,6 +230,13 @@ void program_read_sources(Program *program);
 // The module of that name, parsed but not bound, or NULL.
 Module *program_find_module(Program *program, const Name *name, Span blame);
 
+// encodings.c
+
+// Between UTF-8 and an encoding under Python's name for it. False if that cannot be done exactly.
+bool encoding_convert(Arena *arena, Str text, Str encoding, bool to_utf8, Str *result);
+// As source_load, but it honours a `coding:` comment.
+Source *encoding_load_source(Context *context, const char *path, Span blame);
+
 // environment.c
 
 // Appends the site-packages of the active Python environment, without running Python.
@@ -239,6 +247,8 @@ void environment_add_paths(Arena *arena, CStringList *paths);
 void module_bind(Module *module);
 // NULL if there is none. It is never SYMBOL_PENDING once the modules are bound.
 Symbol *module_lookup(Module *module, const Name *name, Span span);
+// The symbol that a dotted name has so far, or NULL. It reports nothing.
+Symbol *module_peek(Module *module, const PyNode *node);
 void module_suggest(Module *module, Suggestion *suggestion);
 // Adds a name to `symbols`, and complains if it stands for something else there.
 void symbol_define(Module *module, Map *symbols, const Name *name, Symbol *symbol, Span span);

@@ -17,7 +17,8 @@ static Module *module_read(Program *program, const Name *name, const char *path,
     Module *module = module_create(program, MODULE_SOURCE, name);
     module->path = path;
     module->is_package = strcmp(path_name(path), "__init__.py") == 0;
-    module->source = source_load(program->context, path_display(program->arena, path), blame);
+    module->source =
+        encoding_load_source(program->context, path_display(program->arena, path), blame);
     if (module->source) {
         map_put(program->arena, &program->modules_by_source, module->source, module);
         module->file = py_parse_file(program->context, module->source);

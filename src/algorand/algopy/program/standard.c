@@ -16,6 +16,7 @@ static const StandardName meanings[] = {
     {"final", STANDARD_FINAL_DECORATOR},
     {"Generic", STANDARD_GENERIC},
     {"Literal", STANDARD_LITERAL},
+    {"LiteralString", STANDARD_LITERAL_STRING},
     {"NamedTuple", STANDARD_NAMED_TUPLE},
     {"Never", STANDARD_NEVER},
     {"NoReturn", STANDARD_NEVER},
