@@ -137,6 +137,12 @@ Builder *builder_contains(Library *library, Builder *container, Builder *item, S
                : refuse(library, container, span, "cannot be searched with `in`");
 }
 
+Builder *builder_lacks(Library *library, Builder *container, Builder *item, Span span) {
+    Builder *found = builder_contains(library, container, item, span);
+    return builder_is_constant(found) ? builder_of_bool(library, !literal_is_true(found), span)
+                                      : builder_truth(library, found, true, span);
+}
+
 Builder *builder_fixed_truth(Library *library, Builder *self, bool value, Span span) {
     return library_error(library, span, "this test is constant, since %s is always %s",
                          builder_describe(library, self), value ? "true" : "false");

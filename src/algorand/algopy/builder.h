@@ -156,6 +156,8 @@ Builder *builder_call(Library *library, Builder *self, ArgumentList arguments, S
 Builder *builder_index(Library *library, Builder *self, Builder *index, Span span);
 Builder *builder_slice(Library *library, Builder *self, Slice slice, Span span);
 Builder *builder_contains(Library *library, Builder *container, Builder *item, Span span);
+// `not in`
+Builder *builder_lacks(Library *library, Builder *container, Builder *item, Span span);
 Builder *builder_truth(Library *library, Builder *self, bool negate, Span span);
 Builder *builder_unary(Library *library, UnaryOperator op, Builder *self, Span span);
 Builder *builder_compare(Library *library, Builder *left, AwstComparison op, Builder *right,

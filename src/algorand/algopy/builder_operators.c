@@ -128,7 +128,7 @@ static Builder *union_create(Library *library, const PyType *a, const PyType *b,
     PyType type = {PYTYPE_UNION, str_format(library->arena, "%.60s | %.60s", a->name, b->name).data,
                    &class_opaque};
     Builder *result = builder_create(library, &union_actions, NULL, span);
-    result->type = pytype_intern(library, type);
+    result->type = a == b ? a : pytype_intern(library, type);
     return result;
 }
 
@@ -151,11 +151,11 @@ Builder *builder_boolean(Library *library, Builder *left, AwstBooleanOperator op
     if (builder_is_poison(left) || builder_is_poison(right)) {
         return builder_poison(library, span);
     }
-    if (builder_is_constant(left) && builder_is_constant(right)) {
+    if (literal_folds(left) && literal_folds(right)) {
         return builder_at(library, literal_is_true(left) == (op == AWST_OR) ? left : right, span);
     }
     BooleanOperands *operands = ARENA_MAKE(library->arena, BooleanOperands, left, op, right);
-    if (left->type == &pytype_bool && right->type == &pytype_bool && !builder_is_constant(left)) {
+    if (left->type == &pytype_bool && right->type == &pytype_bool && !literal_folds(left)) {
         return join_tests(library, operands, span);
     }
     bool selectable = has_value(left) && has_value(right) && pytype_wider(left->type, right->type);

@@ -107,7 +107,7 @@ static Builder *one_comparison(Library *library, Builder *left, PyOperator op, B
     case PY_OP_IN:
         return builder_contains(library, right, left, span);
     case PY_OP_NOT_IN:
-        return builder_truth(library, builder_contains(library, right, left, span), true, span);
+        return builder_lacks(library, right, left, span);
     case PY_OP_IS:
     case PY_OP_IS_NOT:
         return library_error(library, span, "values on the AVM have no identity, so use `%s`",

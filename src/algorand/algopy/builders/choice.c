@@ -27,6 +27,12 @@ static Builder *choose_again(Library *library, const Choice *choice, Builder *a,
 Builder *choice_convert(Library *library, const PyType *type, Builder *literal,
                         LiteralConversion *convert) {
     context_check_stack(library->context, literal->span);
+    const BooleanOperands *operands = literal->operands;
+    if (operands) {
+        Builder *left = choice_convert(library, type, operands->left, convert);
+        Builder *right = choice_convert(library, type, operands->right, convert);
+        return builder_boolean(library, left, operands->op, right, literal->span);
+    }
     if (literal->actions != &choice_actions) {
         return convert(library, type, literal);
     }

@@ -93,6 +93,8 @@ Builder *report_no_member(Library *library, Builder *self, const Member *table, 
 // The value of an int literal, or of a bool one as 0 or 1.
 bool literal_number(const Builder *builder, BigInt *value);
 bool literal_is_true(const Builder *constant);
+// Whether it is a constant on which `not`, `and` and `or` are worked out now.
+bool literal_folds(const Builder *builder);
 // A literal as a constant of `type`, which has `bits` bits.
 Builder *literal_to_integer(Library *library, const PyType *type, Builder *literal, int64_t bits);
 // `a if condition else b`, for two literals of one type.

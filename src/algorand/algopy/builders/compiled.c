@@ -10,14 +10,9 @@ static void add_field(Library *library, RecordDeclaration *record, const char *n
 }
 
 // The parameters of compile_contract that override an allocation, which follow its first.
-static const struct {
-    const char *name;
-    AwstTxnField field;
-} allocations[] = {
-    {"extra_program_pages", TXN_ExtraProgramPages}, {"global_uints", TXN_GlobalNumUint},
-    {"global_bytes", TXN_GlobalNumByteSlice},       {"local_uints", TXN_LocalNumUint},
-    {"local_bytes", TXN_LocalNumByteSlice},
-};
+static const AwstTxnField allocations[] = {TXN_ExtraProgramPages, TXN_GlobalNumByteSlice,
+                                           TXN_GlobalNumUint, TXN_LocalNumByteSlice,
+                                           TXN_LocalNumUint};
 
 const PyType *compiled_type(Library *library, int is_logicsig) {
     RecordDeclaration record = {PYTYPE_NAMED_TUPLE, is_logicsig
@@ -36,8 +31,10 @@ const PyType *compiled_type(Library *library, int is_logicsig) {
             pytype_tuple(library, (PyTypeList){.items = pages, .count = PROGRAM_PAGES});
         add_field(library, &record, "approval_program", program);
         add_field(library, &record, "clear_state_program", program);
-        for (size_t i = 0; i < COUNT_OF(allocations); i++) {
-            add_field(library, &record, allocations[i].name, &pytype_uint64);
+        const char *counts[] = {"extra_program_pages", "global_uints", "global_bytes",
+                                "local_uints", "local_bytes"};
+        for (size_t i = 0; i < COUNT_OF(counts); i++) {
+            add_field(library, &record, counts[i], &pytype_uint64);
         }
     }
     type = pytype_record(library, &record);
@@ -85,7 +82,7 @@ static Builder *build_compile_contract(Call *call) {
     size_t next = 1;
     for (size_t i = 0; i < COUNT_OF(allocations); i++, next++) {
         if (call->values[next]) {
-            inner_set(library, &node->allocation_overrides, allocations[i].field,
+            inner_set(library, &node->allocation_overrides, allocations[i],
                       call->values[next]->expr);
         }
     }
@@ -111,8 +108,8 @@ static Builder *build_compile_logicsig(Call *call) {
 
 const Member compile_functions[] = {
     {"compile_contract(contract: object, /, *, extra_program_pages?: UInt64 | int, "
-     "global_uints?: UInt64 | int, global_bytes?: UInt64 | int, local_uints?: UInt64 | int, "
-     "local_bytes?: UInt64 | int, " TEMPLATES ") -> CompiledContract",
+     "global_bytes?: UInt64 | int, global_uints?: UInt64 | int, local_bytes?: UInt64 | int, "
+     "local_uints?: UInt64 | int, " TEMPLATES ") -> CompiledContract",
      build_compile_contract},
     {"compile_logicsig(logicsig: object, /, *, " TEMPLATES ") -> CompiledLogicSig",
      build_compile_logicsig},

@@ -5,8 +5,9 @@
 #include <unistr.h>
 
 typedef struct {
-    BigInt number; // of an int, or of a bool as 0 or 1
-    Str text;      // of a str or bytes
+    BigInt number;   // of an int, or of a bool as 0 or 1
+    Str text;        // of a str or bytes
+    bool is_verdict; // the result of comparing constants
 } Literal;
 
 static const BuilderActions literal_actions;
@@ -27,6 +28,17 @@ Builder *builder_of_bool(Library *library, bool value, Span span) {
         literal_create(library, &pytype_bool, (Literal){.number = bigint_from_i64(value)}, span);
     literal->expr = expr_bool(library, span, value);
     return literal;
+}
+
+// puyapy leaves `not`, `and` and `or` of a comparison to the back end, which shows at -O0.
+static Builder *verdict(Library *library, bool value, Span span) {
+    Builder *literal = builder_of_bool(library, value, span);
+    ((Literal *)literal->data)->is_verdict = true;
+    return literal;
+}
+
+bool literal_folds(const Builder *builder) {
+    return builder_is_constant(builder) && !((const Literal *)builder->data)->is_verdict;
 }
 
 Builder *builder_of_str(Library *library, Str value, Span span) {
@@ -109,6 +121,9 @@ Builder *literal_to_integer(Library *library, const PyType *type, Builder *liter
 }
 
 static Builder *literal_truth(Library *library, Builder *self, bool negate, Span span) {
+    if (!literal_folds(self)) {
+        return negate ? builder_of_test(library, expr_not(library, span, self->expr)) : self;
+    }
     bool value = literal_is_true(self) != negate;
     if (self->type != &pytype_bool) {
         diagnostic_warning(library->context, span, "this test is always %s",
@@ -155,7 +170,7 @@ static Builder *literal_compare(Library *library, Builder *self, AwstComparison 
                             [AWST_NE] = order != 0,
                             [AWST_LT] = order<0, [AWST_LE] = order <= 0, [AWST_GT] = order> 0,
                             [AWST_GE] = order >= 0};
-    return builder_of_bool(library, results[op], span);
+    return verdict(library, results[op], span);
 }
 
 static Builder *report_too_large(Library *library, Span span) {
@@ -285,7 +300,7 @@ static Builder *literal_contains(Library *library, Builder *self, Builder *item,
         return library_error(library, span, "a literal `%s` cannot be searched for %s",
                              self->type->name, builder_describe(library, item));
     }
-    return builder_of_bool(library, !part.length || str_find(text_of(self), part) >= 0, span);
+    return verdict(library, !part.length || str_find(text_of(self), part) >= 0, span);
 }
 
 // Its characters, or its bytes.

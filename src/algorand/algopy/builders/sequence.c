@@ -2,6 +2,10 @@
 // loop can use: urange, uenumerate and reversed.
 #include "algorand/algopy/builders/exports.h"
 
+static bool has_fixed_length(const PyType *sequence) {
+    return sequence->kind == PYTYPE_FIXED_BYTES || pytype_is_fixed_array(sequence);
+}
+
 static const PyType *item_type(const PyType *sequence) {
     return pytype_is_array(sequence) ? sequence->item : &pytype_bytes;
 }
@@ -34,8 +38,7 @@ Builder *sequence_index(Library *library, Builder *self, Builder *index, Span sp
     }
     AwstExpr *position = index->expr;
     if (from_end) {
-        bool counted = self->type->kind != PYTYPE_FIXED_BYTES && !pytype_is_fixed_array(self->type);
-        base = counted ? expr_pin_place(library, base) : base;
+        base = has_fixed_length(self->type) ? base : expr_pin_place(library, base);
         position =
             expr_subtract(library, index->span, sequence_length(library, base, span), position);
     }
@@ -51,7 +54,7 @@ bool sequence_static_items(Library *library, Builder *sequence, BuilderList *ite
         *items = builder_tuple_items(library, sequence);
         return true;
     }
-    if (!type || !pytype_is_fixed_array(type) || type->length > LIMIT_ALGOPY_ITEMS) {
+    if (!type || !has_fixed_length(type) || type->length > LIMIT_ALGOPY_ITEMS) {
         return false;
     }
     sequence = builder_evaluate_once(library, sequence);
