@@ -110,8 +110,11 @@ int option_find(Scope *scope, const PyNode *keyword, const char *owner, const ch
 }
 
 static bool calls_library(Scope *scope, const PyNode *node, const char *name) {
-    const Symbol *callee =
+    Symbol *callee =
         node->kind == PY_CALL ? module_peek(scope->module, node->call.func) : NULL;
+    while (callee && callee->kind == SYMBOL_ALIAS && alias_value(callee)) {
+        callee = module_peek(callee->module, callee->node);
+    }
     return callee && callee->kind == SYMBOL_LIBRARY && name_is(callee->name, name);
 }
 
