@@ -126,7 +126,7 @@ AwstStmt *match_build(Scope *scope, const PyNode *statement) {
         subject = library_error(library, subject->span, "a tuple cannot be the subject of `match`");
     }
     Match match = {scope, subject->type && subject->type->wtype ? subject->type : &pytype_poison};
-    match.built.value = builder_resolve(library, builder_evaluate_once(library, subject));
+    match.built.value = builder_resolve(library, subject);
     bool reachable = body->is_reachable;
     bool falls_out = false;
     VEC_EACH (node, statement->match.cases) {

@@ -93,14 +93,12 @@ static AwstStmt *return_build(Scope *scope, const PyNode *statement) {
 }
 
 static AwstStmt *assert_build(Scope *scope, const PyNode *statement) {
-    Context *context = scope->program->context;
     const PyNode *test = statement->assert_.test;
     if (test->kind == PY_TUPLE && test->tuple.elts.count) {
         Diagnostic *error = library_complain(scope->library, statement->span, "misc",
                                              "a tuple is true whatever it holds");
         diagnostic_hint(error, "write `assert condition, \"message\"` without the parentheses");
     }
-    size_t earlier = context->diagnostics.count;
     AwstExpr *condition = condition_build(scope, test);
     Str message = {0};
     if (statement->assert_.msg) {
@@ -110,13 +108,6 @@ static AwstStmt *assert_build(Scope *scope, const PyNode *statement) {
                           "expected a constant `str` as the message, found %s",
                           builder_describe(scope->library, value));
         }
-    }
-    if (is_always(condition, true)) {
-        if (context->diagnostics.count == earlier) {
-            diagnostic_warning(context, statement->span,
-                               "this assertion cannot fail, and is left out");
-        }
-        return NULL;
     }
     scope->body->is_reachable &= !is_always(condition, false);
     AwstExpr *check =
