@@ -6,4 +6,5 @@
 CommandBody command_aiken;
 CommandBody command_aiken_uplc;
 CommandBody command_algopy;
+CommandBody command_field;
 CommandBody command_python;

@@ -6,6 +6,7 @@ static Status command_tercet(Cli *cli) {
     static const Command commands[] = {
         {"aiken", "build, test and inspect Cardano contracts written in Aiken", command_aiken},
         {"algopy", "compile Algorand Python, as puyapy does", command_algopy},
+        {"field", "check field-view operators, or print a stage of them", command_field},
         {"python", "check a Python file's syntax, or print its tree", command_python},
     };
     return cli_dispatch(cli, "tercet", commands, COUNT_OF(commands));

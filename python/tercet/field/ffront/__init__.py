@@ -1,0 +1,1 @@
+"""Decorators and built-in functions, at the paths where `gt4py.next.ffront` has them."""

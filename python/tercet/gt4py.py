@@ -1,0 +1,125 @@
+"""Back ends for an installed GT4Py: `backend=tercet.gt4py.cpu`.
+
+GT4Py keeps its decorators, fields and dispatch. What it asks to have compiled is read again from
+the original function, by Tercet's own front end.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+try:
+    import gt4py.next as gtx
+except ModuleNotFoundError as error:
+    error.add_note("tercet.gt4py needs `pip install gt4py`; tercet.field works without it")
+    raise
+from gt4py.next import backend, custom_layout_allocators
+from gt4py.next.ffront import decorator, fbuiltins, stages
+from gt4py.next.otf import arguments
+from gt4py.next.type_system import type_info
+
+from . import _native
+from ._closure import Function, Library, describe_dimension
+from .field.constructors import CACHE_LINE
+
+__all__ = ["cpu", "interpreter"]
+
+# GT4Py would rather compile in another process. Starting one takes longer than we do.
+warnings.filterwarnings("ignore", "Compiling 'tercet_.*' in the calling thread")
+
+
+class _GT4PyLibrary(Library):
+    dimension_class = gtx.Dimension
+    offset_class = gtx.FieldOffset
+    field_class = gtx.Field
+
+    def builtin_name(self, value: Any) -> str | None:
+        return value.function.__name__ if isinstance(value, fbuiltins.BuiltInFunction) else None
+
+    def function_of(self, value: Any) -> Function | None:
+        if not isinstance(value, decorator.FieldOperator):
+            return None
+        known = vars(value)  # an operator is frozen and unhashable, but caches in its own dict
+        if "_tercet_function" not in known:
+            captured = value.__gt_closure_vars__()
+            known["_tercet_function"] = self.read(value.definition_stage, captured)
+        function: Function = known["_tercet_function"]
+        return function
+
+    def read(self, stage: Any, captured: Mapping[str, Any] | None = None) -> Function:
+        if isinstance(stage, stages.DSLProgramDef):
+            return Function(self, stage.definition, "program")
+        if not isinstance(stage, stages.DSLFieldOperatorDef):
+            raise TypeError("Tercet compiles from Python source, and this operator has none")
+        if not stage.attributes:
+            return Function(self, stage.definition, "field_operator", (), captured)
+        scan = [stage.attributes[key] for key in ("axis", "forward", "init")]
+        return Function(self, stage.definition, "scan_operator", scan, captured)
+
+
+def _static_values(compile_time_args: Any) -> dict[str, Any]:
+    descriptors = compile_time_args.argument_descriptor_contexts.get(arguments.StaticArg, {})
+    return {k: v.value for k, v in descriptors.items() if isinstance(v, arguments.StaticArg)}
+
+
+def _dimensions_of(argument_type: Any) -> list[Any]:
+    leaves = type_info.primitive_constituents(argument_type)
+    return [[describe_dimension(dim) for dim in type_info.extract_dims(leaf)] for leaf in leaves]
+
+
+class _Compiled:
+    """What GT4Py calls. It follows the function when a number in its closure is rebound."""
+
+    def __init__(self, function: Function, compile_time_args: Any, interpret: bool) -> None:
+        self._function = function
+        self._count = len(function.definition().parameters())
+        dimensions = None
+        if function.kind == "scan_operator":
+            dimensions = [_dimensions_of(each) for each in compile_time_args.args[: self._count]]
+        self._options = (_static_values(compile_time_args), dimensions, interpret)
+        self._prepare(function.definition())
+
+    def _prepare(self, definition: _native.Definition) -> None:
+        self._definition = definition
+        self._executable = _native.Executable(definition, *self._options)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> None:
+        if self._function.watched and (now := self._function.definition()) is not self._definition:
+            self._prepare(now)
+        if len(args) > self._count:  # an operator's output comes last
+            self._executable(*args[:-1], out=args[-1], **kwargs)
+        else:
+            self._executable(*args, **kwargs)
+
+
+@dataclasses.dataclass(frozen=True)
+class Backend(backend.Backend):  # type: ignore[misc]
+    """A GT4Py back end that compiles with Tercet."""
+
+    interpret: bool = False
+
+    def compile(self, program: Any, compile_time_args: Any) -> _Compiled:
+        return _Compiled(_GT4PyLibrary().read(program), compile_time_args, self.interpret)
+
+
+def _last_dimension_contiguous(dims: Any) -> tuple[int, ...]:
+    """On a mesh this keeps each column together, so that one neighbour serves whole vectors."""
+    return tuple(range(len(dims)))
+
+
+_allocator = custom_layout_allocators.BaseFieldBufferAllocator(
+    device_type=gtx.DeviceType.CPU,
+    array_utils=custom_layout_allocators.StandardCPUFieldBufferAllocator().array_utils,
+    layout_mapper=_last_dimension_contiguous,
+    byte_alignment=CACHE_LINE,
+)
+_shared = {"executor": None, "allocator": _allocator, "transforms": backend.DEFAULT_TRANSFORMS}
+
+cpu = Backend(name="tercet_cpu", interpret=False, **_shared)  # type: ignore[call-arg]
+"""Fused, vectorised and threaded kernels."""
+
+interpreter = Backend(name="tercet_interpreter", interpret=True, **_shared)  # type: ignore[call-arg]
+"""Evaluates Iterator IR point by point, to check a kernel against."""
