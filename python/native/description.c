@@ -181,6 +181,7 @@ static FieldValue read_value(Reader *reader, PyObject *description) {
         value.found = PyLong_AsSize_t(content);
     } else {
         value.kind = str_is(tag, "string") ? FIELD_VALUE_STRING : FIELD_VALUE_OTHER;
+        value.is_function = str_is(tag, "function");
         value.text = str_copy(reader->context->arena, read_text(reader, content)).data;
     }
     return value;

@@ -7,7 +7,7 @@ a *description*, a plain tuple that python/native/description.c reads:
     ("string", text)                       ("offset", tag, source, targets)
     ("tuple", collection or None, items)   ("builtin", name)
     ("type", type)                         ("definition", Definition)
-    ("missing", components found)          ("other", what it is)
+    ("missing", components found)          ("other" or "function", what it is)
 
 A type is a dtype's name, ("field", dimensions, dtype) or ("tuple", collection or None, types). A
 collection is (name, identity, keys, keyword-only keys).
@@ -84,6 +84,8 @@ class Library(abc.ABC):
         if isinstance(value, type) or _is_alias(value):
             with contextlib.suppress(TypeError):
                 return ("type", self._describe_type(value, {}))
+        elif callable(value) and hasattr(value, "__name__"):
+            return ("function", "a plain Python function")
         return ("other", _what_is(value))
 
     def describe_annotation(self, hint: Any, namespace: dict[str, Any]) -> Description:
@@ -180,8 +182,6 @@ def _what_is(value: object) -> str:
         return "a module"
     if isinstance(value, type):
         return "a class"
-    if callable(value) and hasattr(value, "__name__"):
-        return "a plain Python function"
     return f"an object of type `{type(value).__name__}`"
 
 

@@ -25,7 +25,7 @@ from . import _native
 from ._closure import Function, Library, describe_dimension
 from .field.constructors import CACHE_LINE
 
-__all__ = ["cpu", "interpreter"]
+__all__ = ["cpu", "emit", "interpreter", "read_definition"]
 
 # GT4Py would rather compile in another process. Starting one takes longer than we do.
 warnings.filterwarnings("ignore", "Compiling 'tercet_.*' in the calling thread")
@@ -45,19 +45,27 @@ class _GT4PyLibrary(Library):
         known = vars(value)  # an operator is frozen and unhashable, but caches in its own dict
         if "_tercet_function" not in known:
             captured = value.__gt_closure_vars__()
-            known["_tercet_function"] = self.read(value.definition_stage, captured)
+            known["_tercet_function"] = read_definition(value.definition_stage, captured)
         function: Function = known["_tercet_function"]
         return function
 
-    def read(self, stage: Any, captured: Mapping[str, Any] | None = None) -> Function:
-        if isinstance(stage, stages.DSLProgramDef):
-            return Function(self, stage.definition, "program")
-        if not isinstance(stage, stages.DSLFieldOperatorDef):
-            raise TypeError("Tercet compiles from Python source, and this operator has none")
-        if not stage.attributes:
-            return Function(self, stage.definition, "field_operator", (), captured)
-        scan = [stage.attributes[key] for key in ("axis", "forward", "init")]
-        return Function(self, stage.definition, "scan_operator", scan, captured)
+
+def read_definition(stage: Any, captured: Mapping[str, Any] | None = None) -> Function:
+    """Checks the function in the `definition_stage` of one of GT4Py's operators or programs."""
+    library = _GT4PyLibrary()
+    if isinstance(stage, stages.DSLProgramDef):
+        return Function(library, stage.definition, "program")
+    if not isinstance(stage, stages.DSLFieldOperatorDef):
+        raise TypeError("Tercet compiles from Python source, and this operator has none")
+    if not stage.attributes:
+        return Function(library, stage.definition, "field_operator", (), captured)
+    scan = [stage.attributes[key] for key in ("axis", "forward", "init")]
+    return Function(library, stage.definition, "scan_operator", scan, captured)
+
+
+def emit(operator: Any, stage: str = "foast") -> str:
+    """The text of a stage of a GT4Py operator or program, as `emit` in `tercet.field` gives it."""
+    return read_definition(operator.definition_stage).definition().emit(stage)
 
 
 def _static_values(compile_time_args: Any) -> dict[str, Any]:
@@ -102,7 +110,7 @@ class Backend(backend.Backend):  # type: ignore[misc]
     interpret: bool = False
 
     def compile(self, program: Any, compile_time_args: Any) -> _Compiled:
-        return _Compiled(_GT4PyLibrary().read(program), compile_time_args, self.interpret)
+        return _Compiled(read_definition(program), compile_time_args, self.interpret)
 
 
 def _last_dimension_contiguous(dims: Any) -> tuple[int, ...]:

@@ -27,6 +27,12 @@
 #define LIMIT_FIELD_INDEX ((int64_t)1 << 60)
 #define LIMIT_FIELD_SHIFT 2147483647
 
+// A tuple of fields that holds another twice doubles with each line. This also bounds its depth.
+#define LIMIT_FIELD_TUPLE_SIZE 2000
+
+// Field operators are inlined, so a few lines of nested calls can describe any amount of work.
+#define LIMIT_FIELD_NODES 1000000
+
 // The operations of one kernel, once neighbour reductions are unrolled. The C compiler needs
 // minutes for this many; ICON's largest operators have a few thousand.
 #define LIMIT_KERNEL_OPERATIONS 200000

@@ -44,7 +44,7 @@ const Object *object_tuple(Binder *binder, ObjectList items, const Collection *c
 const FieldValue *object_value(Binder *binder, const Object *object) {
     static const char *const kinds[] = {
         [OBJECT_MODULE] = "a module",
-        [OBJECT_LIBRARY] = "a part of a library that field view does not have",
+        [OBJECT_LIBRARY] = "from a library, and not a part of field view",
         [OBJECT_NAMESPACE] = "a class",
         [OBJECT_FUNCTION] = "a plain Python function",
         [OBJECT_DECORATOR] = "a decorator",
@@ -53,10 +53,12 @@ const FieldValue *object_value(Binder *binder, const Object *object) {
         [OBJECT_GENERIC_FIELD] = "a field type that still needs its dtype",
         [OBJECT_DIMS] = "a list of dimensions",
     };
-    if (object->kind != OBJECT_VALUE) {
-        object = object_unknown(binder, "%s", kinds[object->kind]);
+    if (object->kind == OBJECT_VALUE) {
+        return &object->value;
     }
-    return &object->value;
+    bool is_function = object->kind == OBJECT_FUNCTION || object->kind == OBJECT_LIBRARY;
+    return ARENA_MAKE(binder->arena, FieldValue, .kind = FIELD_VALUE_OTHER,
+                      .text = kinds[object->kind], .is_function = is_function);
 }
 
 static const Object *python_integer(Binder *binder, int64_t integer) {

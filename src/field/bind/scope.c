@@ -19,7 +19,7 @@ static void add_binding(Walk *walk, const Name *name, const PyNode *statement,
 static void add_targets(Walk *walk, const PyNode *statement, PyNode *target, bool is_known) {
     Map names = {0};
     field_assigned_names(walk->binder->context, (PyNodeList){&target, 1, 0}, &names);
-    MAP_EACH (entry, &names) {
+    MAP_EACH (entry, names) {
         add_binding(walk, entry->key, statement, is_known ? entry->value : NULL);
     }
 }

@@ -10,7 +10,7 @@ static void declare_variables(Checker *checker, PyNodeList parameters, PyNodeLis
     checker->state =
         ARENA_ARRAY(checker->arena, VariableState, checker->variables.entries.count + 1);
     NameList *names = &checker->definition->variables;
-    MAP_EACH (entry, &checker->variables) {
+    MAP_EACH (entry, checker->variables) {
         entry->value = &checker->state[names->count];
         VEC_PUSH(checker->arena, names, entry->key);
     }

@@ -175,19 +175,26 @@ static const FoastExpr *check_constructor(Checker *checker, const PyNode *call,
 }
 
 static void report_not_callable(Checker *checker, const PyNode *function, const FieldValue *value) {
-    Diagnostic *error =
-        check_error(checker, FIELD_CODE_TYPE, function->span, "`%.*s` cannot be called from here",
-                    STR_ARG(span_text(function->span)));
+    // GT4Py blames the whole definition for an object that it cannot take into the closure.
+    bool is_foreign = value->kind == FIELD_VALUE_OTHER && !value->is_function;
+    Diagnostic *error = check_error(
+        checker, FIELD_CODE_TYPE, is_foreign ? checker->definition->span : function->span,
+        "`%s` cannot call `%.*s`", checker->definition->name->text, STR_ARG(span_text(function->span)));
     if (value->kind == FIELD_VALUE_OTHER) {
         diagnostic_label(error, function->span, "this is %s", value->text);
         check_hint_at_builtin(error, function->kind == PY_NAME ? function->name.id
                                                                : function->attribute.attr);
+    }
+    if (error->hints.count) {
+        return;
+    }
+    if (value->is_function) {
+        diagnostic_hint(error, "decorate it with `@field_operator`");
     } else if (value->kind == FIELD_VALUE_DIMENSION) {
         diagnostic_hint(error, "a local dimension picks from a field, as in `sparse[E2CDim(0)]`");
-    }
-    if (!error->hints.count) {
-        diagnostic_hint(error,
-                        "to call a function of your own, decorate it with `@field_operator`");
+    } else {
+        diagnostic_hint(error, "it can call operators, built-in functions, scalar types, and "
+                               "NamedTuples and dataclasses of fields");
     }
 }
 

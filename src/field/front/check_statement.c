@@ -201,7 +201,7 @@ static const FoastStatement *check_if(Checker *checker, PyNode *node, bool *retu
     PyNodeList rest = {&node, 1, 0};
     Map assigned = {0};
     field_assigned_names(checker->context, rest, &assigned);
-    MAP_EACH (entry, &assigned) {
+    MAP_EACH (entry, assigned) {
         const VariableState *state = map_get(&checker->variables, entry->key);
         VEC_PUSH(checker->arena, &statement->merges,
                  (FoastMerge){.variable = (size_t)(state - checker->state)});
@@ -236,7 +236,7 @@ static void check_stray_statement(Checker *checker, const PyNode *node) {
     // What the statement would have assigned must not give further errors.
     Map assigned = {0};
     field_assigned_names(checker->context, (PyNodeList){(PyNode **)&node, 1, 0}, &assigned);
-    MAP_EACH (entry, &assigned) {
+    MAP_EACH (entry, assigned) {
         VariableState *state = map_get(&checker->variables, entry->key);
         state->type = field_type_error(checker->types);
     }

@@ -25,6 +25,7 @@ struct FieldValue {
     FieldValueKind kind;
     size_t found;
     const char *text;
+    bool is_function; // of FIELD_VALUE_OTHER: a decorator would make it callable
     Scalar scalar;
     const FieldType *type;
     FieldValueList items;
