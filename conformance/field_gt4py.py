@@ -19,11 +19,10 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+import tercet.gt4py
 from field_round_trip import check_round_trip
 from gt4py.next import errors as their_errors
 from gt4py.next.ffront import decorator, dialect_parser, func_to_past, stages
-
-import tercet.gt4py
 from tercet.field import errors as our_errors
 
 FOLDERS = (
@@ -33,7 +32,11 @@ FOLDERS = (
 )
 
 # Cases that cannot pass on this back end, with the reason.
-EXCEPTIONS: dict[str, str] = {}
+EXCEPTIONS = {
+    "test_math_function_builtins_execution": "it builds FOAST by hand, with no Python source",
+    "test_compile_local_program_offloads_to_worker_process": "it tests GT4Py's pool of processes",
+    "test_dimensions_domain": "it expects the text of an error in GT4Py's own lowering",
+}
 
 # Tests whose functions only GT4Py's parser accepts or refuses, with the reason.
 DIFFERENCES = {
@@ -59,7 +62,9 @@ class FrontEndComparison:
             stage = stages.DSLProgramDef if is_program else stages.DSLFieldOperatorDef
             return self.compare(lambda: parse(parser, function), stage(definition=function))
 
-        patch.setattr(dialect_parser.DialectParser, "apply_to_function", classmethod(parse_function))
+        patch.setattr(
+            dialect_parser.DialectParser, "apply_to_function", classmethod(parse_function)
+        )
         for cls in (decorator.FieldOperator, decorator.Program):
             patch.setattr(cls, "__post_init__", self.watching(cls.__post_init__))
 
@@ -124,7 +129,9 @@ class Plugin:
             pytest.fail("\n".join(self.front.problems), pytrace=False)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if "tercet" in report.nodeid.partition("[")[2] and (report.when == "call" or not report.passed):
+        if "tercet" in report.nodeid.partition("[")[2] and (
+            report.when == "call" or not report.passed
+        ):
             self.outcomes["excepted" if hasattr(report, "wasxfail") else report.outcome] += 1
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -145,7 +152,16 @@ def main() -> int:
     sys.dont_write_bytecode = True
     os.chdir(options.checkout)
     folders = [f"tests/next_tests/{folder}" for folder in FOLDERS]
-    arguments = ["-q", "-rfEx", "-p", "no:cacheprovider", "--disable-warnings", "--require-optional-deps", *folders, *rest]
+    arguments = [
+        "-q",
+        "-rfEx",
+        "-p",
+        "no:cacheprovider",
+        "--disable-warnings",
+        "--require-optional-deps",
+        *folders,
+        *rest,
+    ]
     return pytest.main(arguments, plugins=[Plugin(backend)])
 
 

@@ -142,7 +142,11 @@ static const FieldOffset *read_offset(Reader *reader, PyObject *description) {
 
 static FieldValue read_tuple(Reader *reader, PyObject *description) {
     FieldValue value = {.kind = FIELD_VALUE_TUPLE};
-    value.collection = read_collection(reader, description_item(reader, description, 1));
+    PyObject *declared = description_item(reader, description, 1);
+    if (declared != Py_None) {
+        value.type = read_type(reader, declared, &value.text);
+        value.collection = value.type->collection;
+    }
     PyObject *items = description_item(reader, description, 2);
     for (size_t index = 0; index < description_count(reader, items); index++) {
         VEC_PUSH(reader->context->arena, &value.items,

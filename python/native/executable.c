@@ -53,6 +53,13 @@ static const Dimensions *read_scan_dimensions(Reader *reader, const FieldDefinit
 static void lay_out(Context *context, void *data) {
     Request *request = data;
     const FieldDefinition *definition = ((DefinitionObject *)request->self->definition)->definition;
+    if (definition->scalar_output.source) {
+        Diagnostic *error =
+            diagnostic_error(context, definition->scalar_output, "a scalar cannot be written to");
+        error->code = FIELD_CODE_TYPE;
+        diagnostic_hint(error, "for a single result, use a field with no dimensions");
+        return;
+    }
     const Dimensions *scan_dims = NULL;
     if (request->scan_arguments != Py_None) {
         scan_dims = read_scan_dimensions(&(Reader){request->native, context}, definition,

@@ -49,6 +49,39 @@ bool native_compile(Native *native, Context *context, ContextBody *body, void *d
     return finish_step(context, context_protect_deep(native->root, run_inside_root, &step));
 }
 
+static PyObject *module_layout(PyObject *module, PyObject *arguments) {
+    PyObject *sizes;
+    int vertical_axis;
+    const char *name;
+    if (!PyArg_ParseTuple(arguments, "O!is", &PyTuple_Type, &sizes, &vertical_axis, &name)) {
+        return NULL;
+    }
+    DType dtype;
+    int rank = (int)PyTuple_Size(sizes);
+    if (!field_dtype_parse(str_from(name), &dtype)) {
+        return PyErr_Format(PyExc_ValueError, "a field cannot hold %s", name);
+    }
+    if (rank > ITIR_MAX_RANK || vertical_axis >= rank) {
+        return PyErr_Format(PyExc_ValueError, "a field has at most %d dimensions", ITIR_MAX_RANK);
+    }
+    int64_t shape[ITIR_MAX_RANK];
+    for (int axis = 0; axis < rank; axis++) {
+        shape[axis] = PyLong_AsLongLong(PyTuple_GetItem(sizes, axis));
+    }
+    FieldLayout layout;
+    if (!kernel_layout(rank, shape, vertical_axis, dtype, &layout)) {
+        return PyErr_NoMemory();
+    }
+    PyObject *strides = PyTuple_New(rank);
+    for (int axis = 0; strides && axis < rank; axis++) {
+        PyObject *stride = PyLong_FromLongLong(layout.strides[axis]);
+        if (!stride || PyTuple_SetItem(strides, axis, stride) < 0) {
+            Py_CLEAR(strides);
+        }
+    }
+    return Py_BuildValue("(Nnn)", strides, (Py_ssize_t)layout.size, (Py_ssize_t)layout.alignment);
+}
+
 static PyObject *add_type(PyObject *module, PyType_Spec *spec) {
     PyObject *type = PyType_FromModuleAndSpec(module, spec, NULL);
     bool added = type && PyModule_AddType(module, (PyTypeObject *)type) == 0;
@@ -104,10 +137,11 @@ PyMODINIT_FUNC PyInit__native(void);
 
 PyMODINIT_FUNC PyInit__native(void) {
     // CPython writes to these tables, so they cannot be const.
+    static PyMethodDef functions[] = {{"layout", module_layout, METH_VARARGS}, {0}};
     static PyModuleDef_Slot slots[] = {{Py_mod_exec, (void *)module_fill}, {0}};
     static PyModuleDef definition = {
-        PyModuleDef_HEAD_INIT, .m_name = "tercet._native", .m_size = sizeof(Native),
-        .m_slots = slots,      .m_free = module_free,
+        PyModuleDef_HEAD_INIT,  .m_name = "tercet._native", .m_size = sizeof(Native),
+        .m_methods = functions, .m_slots = slots,           .m_free = module_free,
     };
     return PyModuleDef_Init(&definition);
 }

@@ -5,7 +5,7 @@ a *description*, a plain tuple that python/native/description.c reads:
 
     ("scalar", dtype or None, number)      ("dimension", name, kind)
     ("string", text)                       ("offset", tag, source, targets)
-    ("tuple", collection or None, items)   ("builtin", name)
+    ("tuple", type or None, items)         ("builtin", name)
     ("type", type)                         ("definition", Definition)
     ("missing", components found)          ("other" or "function", what it is)
 
@@ -76,7 +76,13 @@ class Library(abc.ABC):
             targets = [describe_dimension(dim) for dim in value.target]
             return ("offset", value.value, describe_dimension(value.source), targets)
         if collection := _describe_collection(type(value)):
-            return ("tuple", collection, [self.describe(getattr(value, k)) for k in collection[2]])
+            kind, declared = self.describe_annotation(type(value), {})
+            if kind == "type":
+                return (
+                    "tuple",
+                    declared,
+                    [self.describe(getattr(value, k)) for k in collection[2]],
+                )
         if isinstance(value, tuple):
             return ("tuple", None, [self.describe(item) for item in value])
         if name := self.builtin_name(value):

@@ -5,6 +5,11 @@ from typing import Any, TypeAlias, final
 
 _Description: TypeAlias = tuple[Any, ...]
 
+def layout(
+    shape: tuple[int, ...], vertical_axis: int, dtype: str
+) -> tuple[tuple[int, ...], int, int]:
+    """The strides, size and alignment, in bytes, on which kernels run fastest."""
+
 @final
 class Source:
     """A parsed Python file."""

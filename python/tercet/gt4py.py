@@ -7,6 +7,8 @@ the original function, by Tercet's own front end.
 from __future__ import annotations
 
 import dataclasses
+import time
+import types
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -16,14 +18,15 @@ try:
 except ModuleNotFoundError as error:
     error.add_note("tercet.gt4py needs `pip install gt4py`; tercet.field works without it")
     raise
-from gt4py.next import backend, custom_layout_allocators
+from gt4py.next import backend
 from gt4py.next.ffront import decorator, fbuiltins, stages
+from gt4py.next.instrumentation import metrics
 from gt4py.next.otf import arguments
 from gt4py.next.type_system import type_info
 
 from . import _native
 from ._closure import Function, Library, describe_dimension
-from .field.constructors import CACHE_LINE
+from .field.constructors import allocate
 
 __all__ = ["cpu", "emit", "interpreter", "read_definition"]
 
@@ -97,8 +100,14 @@ class _Compiled:
     def __call__(self, /, *args: Any, **kwargs: Any) -> None:
         if self._function.watched and (now := self._function.definition()) is not self._definition:
             self._prepare(now)
-        if len(args) > self._count:  # an operator's output comes last
-            self._executable(*args[:-1], out=args[-1], **kwargs)
+        if len(args) > self._count:  # an operator's output may come last
+            args, kwargs["out"] = args[:-1], args[-1]
+        if metrics.is_level_enabled(metrics.PERFORMANCE):
+            start = time.perf_counter()
+            self._executable(*args, **kwargs)
+            metrics.add_sample_to_current_source(
+                metrics.COMPUTE_METRIC, time.perf_counter() - start
+            )
         else:
             self._executable(*args, **kwargs)
 
@@ -113,18 +122,18 @@ class Backend(backend.Backend):  # type: ignore[misc]
         return _Compiled(read_definition(program), compile_time_args, self.interpret)
 
 
-def _last_dimension_contiguous(dims: Any) -> tuple[int, ...]:
-    """On a mesh this keeps each column together, so that one neighbour serves whole vectors."""
-    return tuple(range(len(dims)))
+class _Allocator:
+    """Gives GT4Py's constructors the layout that `tercet.field` uses."""
+
+    __gt_device_type__ = gtx.DeviceType.CPU
+
+    def __gt_allocate__(
+        self, domain: Any, dtype: Any, device_id: int = 0, aligned_index: Any = None
+    ) -> Any:
+        return types.SimpleNamespace(ndarray=allocate(domain, dtype.scalar_type))
 
 
-_allocator = custom_layout_allocators.BaseFieldBufferAllocator(
-    device_type=gtx.DeviceType.CPU,
-    array_utils=custom_layout_allocators.StandardCPUFieldBufferAllocator().array_utils,
-    layout_mapper=_last_dimension_contiguous,
-    byte_alignment=CACHE_LINE,
-)
-_shared = {"executor": None, "allocator": _allocator, "transforms": backend.DEFAULT_TRANSFORMS}
+_shared = {"executor": None, "allocator": _Allocator(), "transforms": backend.DEFAULT_TRANSFORMS}
 
 cpu = Backend(name="tercet_cpu", interpret=False, **_shared)  # type: ignore[call-arg]
 """Fused, vectorised and threaded kernels."""

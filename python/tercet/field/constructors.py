@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import enum
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import numpy.typing as npt
 
+from .. import _native
 from . import domains
 from .domains import Dimension, Domain, DomainLike
 from .fields import Connectivity, Field
 
-CACHE_LINE = 64
 DEFAULT_SKIP_VALUE = -1
 _FROM_DATA: Any = object()
 
@@ -41,15 +40,22 @@ def _check_placement(
         raise ValueError("tercet.field keeps its fields in the CPU's memory")
 
 
+def allocate(extent: Any, dtype: Any) -> npt.NDArray[Any]:
+    """An array for a domain, ours or GT4Py's. Its columns are contiguous, and may be padded."""
+    element = np.dtype(dtype).newbyteorder("=")
+    verticals = [axis for axis, dim in enumerate(extent.dims) if dim.kind == "vertical"]
+    strides, size, alignment = _native.layout(
+        extent.shape, max(verticals, default=-1), element.name
+    )
+    memory = np.empty(size + alignment, np.uint8)
+    return np.ndarray(extent.shape, element, memory, -memory.ctypes.data % alignment, strides)
+
+
 def empty(domain: DomainLike, dtype: Any = np.float64, **placement: Any) -> Field[Any, Any]:
-    """A field whose values are not set. It starts on a cache line, last dimension contiguous."""
+    """A field whose values are not set."""
     _check_placement(**placement)
-    extent, element = domains.domain(domain), np.dtype(dtype)
-    if element.kind not in "biuf":
-        raise ValueError(f"a field holds booleans, integers or floats, not {element}")
-    memory = np.empty(math.prod(extent.shape) * element.itemsize + CACHE_LINE, np.uint8)
-    padding = -memory.ctypes.data % CACHE_LINE
-    return Field(extent, np.ndarray(extent.shape, element.newbyteorder("="), memory, padding))
+    extent = domains.domain(domain)
+    return Field(extent, allocate(extent, dtype))
 
 
 def full(

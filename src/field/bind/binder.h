@@ -29,7 +29,7 @@ typedef enum {
 typedef enum {
     LIBRARY_FIELD_VIEW,
     LIBRARY_NUMPY,
-    LIBRARY_MATH,
+    LIBRARY_MATH,     // and `sys.float_info`
     LIBRARY_STANDARD, // typing, dataclasses, enum and the builtins
 } Library;
 
@@ -129,7 +129,8 @@ const Object *object_from(Binder *binder, FieldValue value);
 PRINTF_LIKE(2, 3) const Object *object_unknown(Binder *binder, const char *what, ...);
 // One that only running Python would give.
 const Object *object_computed(Binder *binder);
-const Object *object_tuple(Binder *binder, ObjectList items, const Collection *collection);
+// `declared` is the type of a collection, or NULL.
+const Object *object_tuple(Binder *binder, ObjectList items, const FieldType *declared);
 const Object *object_number(Binder *binder, DType dtype, Scalar number, bool is_python);
 
 static inline bool object_is(const Object *object, FieldValueKind kind) {

@@ -29,8 +29,9 @@ const Object *object_number(Binder *binder, DType dtype, Scalar number, bool is_
     return object_create(binder, (Object){.value = value, .is_python_number = is_python});
 }
 
-const Object *object_tuple(Binder *binder, ObjectList items, const Collection *collection) {
-    Object tuple = {.value = {.kind = FIELD_VALUE_TUPLE, .collection = collection}, .items = items};
+const Object *object_tuple(Binder *binder, ObjectList items, const FieldType *declared) {
+    Object tuple = {.value = {.kind = FIELD_VALUE_TUPLE, .type = declared}, .items = items};
+    tuple.value.collection = declared ? declared->collection : NULL;
     VEC_EACH (item, items) {
         VEC_PUSH(binder->arena, &tuple.value.items, object_value(binder, *item));
         tuple.size += 1 + (*item)->size;
@@ -179,8 +180,7 @@ static const Object *construct(Binder *binder, Scope *scope, const FieldType *ty
         const Object *member = call_argument(binder, scope, call, index, key);
         VEC_PUSH(binder->arena, &members, member ? member : object_computed(binder));
     }
-    return type->collection ? object_tuple(binder, members, type->collection)
-                            : object_computed(binder);
+    return type->collection ? object_tuple(binder, members, type) : object_computed(binder);
 }
 
 static const Object *evaluate_call(Binder *binder, Scope *scope, const PyNode *call) {

@@ -1,6 +1,7 @@
 // The libraries that are known by heart: field view's own, and a little of NumPy and Python's.
 #include "field/bind/binder.h"
 
+#include <float.h>
 #include <math.h>
 
 static bool is_listed(const Name *name, const char *const *list) {
@@ -25,6 +26,7 @@ const Object *library_open(Binder *binder, Str module) {
         {"typing", LIBRARY_STANDARD},   {"typing_extensions", LIBRARY_STANDARD},
         {"enum", LIBRARY_STANDARD},     {"dataclasses", LIBRARY_STANDARD},
         {"builtins", LIBRARY_STANDARD}, {"types", LIBRARY_STANDARD},
+        {"sys", LIBRARY_MATH},
     };
     for (size_t index = 0; index < COUNT_OF(libraries); index++) {
         if (str_is(module, libraries[index].module)) {
@@ -57,7 +59,8 @@ static const Object *constant(Binder *binder, const Name *name) {
     static const struct {
         const char *name;
         double value;
-    } constants[] = {{"pi", M_PI}, {"e", M_E}, {"tau", 2 * M_PI}, {"inf", INFINITY}, {"nan", NAN}};
+    } constants[] = {{"pi", M_PI},      {"e", M_E},   {"tau", 2 * M_PI},
+                     {"inf", INFINITY}, {"nan", NAN}, {"epsilon", DBL_EPSILON}};
     for (size_t index = 0; index < COUNT_OF(constants); index++) {
         if (name_is(name, constants[index].name)) {
             return object_number(binder, DTYPE_FLOAT64, (Scalar){.real = constants[index].value},
@@ -184,7 +187,7 @@ static const Object *map_dimensions(Binder *binder, Scope *scope, const PyNode *
 // `math.sqrt(2)` and the like.
 static const Object *apply_maths(Binder *binder, const Object *function, const Object *operand) {
     FieldBuiltin builtin;
-    static const char *const known[] = {"sqrt", "exp", "log", "sin", "cos", "tan", NULL};
+    static const char *const known[] = {"sqrt", "exp", "log", "sin", "cos", "tan", "gamma", NULL};
     if (!is_listed(function->name, known) ||
         !field_builtin_find(name_str(function->name), &builtin) ||
         !object_is(operand, FIELD_VALUE_SCALAR)) {

@@ -77,7 +77,7 @@ static const FieldType *branches_type(BuiltinCall *call) {
     Checker *checker = call->checker;
     const FoastExpr *then = call->operands.items[1];
     const FoastExpr *otherwise = call->operands.items[2];
-    if (!field_type_same_shape(then->type, otherwise->type)) {
+    if (!field_type_same_shape(then->type, otherwise->type, false)) {
         Diagnostic *error =
             check_error(checker, FIELD_CODE_TYPE, call->span,
                         "the two values of `%s` must have the same structure", call->builtin.name);

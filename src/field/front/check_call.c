@@ -73,7 +73,7 @@ const PyNode **check_bind(Checker *checker, const PyNode *call, FieldParameterLi
 // A scalar may stand for a field with no dimensions, and a scan takes any field for a scalar.
 static bool argument_fits(Arena *arena, const FieldType *wanted, const FieldType *given,
                           bool is_scan) {
-    if (wanted == given || !field_type_same_shape(wanted, given)) {
+    if (wanted == given || !field_type_same_shape(wanted, given, is_scan)) {
         return wanted == given;
     }
     FieldTypeList wanted_leaves = field_type_leaves(arena, wanted);
@@ -177,9 +177,10 @@ static const FoastExpr *check_constructor(Checker *checker, const PyNode *call,
 static void report_not_callable(Checker *checker, const PyNode *function, const FieldValue *value) {
     // GT4Py blames the whole definition for an object that it cannot take into the closure.
     bool is_foreign = value->kind == FIELD_VALUE_OTHER && !value->is_function;
-    Diagnostic *error = check_error(
-        checker, FIELD_CODE_TYPE, is_foreign ? checker->definition->span : function->span,
-        "`%s` cannot call `%.*s`", checker->definition->name->text, STR_ARG(span_text(function->span)));
+    Diagnostic *error = check_error(checker, FIELD_CODE_TYPE,
+                                    is_foreign ? checker->definition->span : function->span,
+                                    "`%s` cannot call `%.*s`", checker->definition->name->text,
+                                    STR_ARG(span_text(function->span)));
     if (value->kind == FIELD_VALUE_OTHER) {
         diagnostic_label(error, function->span, "this is %s", value->text);
         check_hint_at_builtin(error, function->kind == PY_NAME ? function->name.id

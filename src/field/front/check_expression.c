@@ -127,23 +127,38 @@ static void report_unusable(Checker *checker, const PyNode *node, const FieldVal
                              : kinds[value->kind][1]);
 }
 
-const FoastExpr *check_value(Checker *checker, const PyNode *node, const FieldValue *value) {
+// A number in a collection takes the dtype that the class declares, as `State(value=0.0)` does.
+static const FoastExpr *check_declared(Checker *checker, const PyNode *node,
+                                       const FieldValue *value, const FieldType *declared) {
     context_check_stack(checker->context, node->span);
     if (value->kind == FIELD_VALUE_SCALAR) {
-        FoastExpr *constant = check_node(checker, FOAST_CONSTANT, node->span, value->type);
-        constant->constant = value->scalar;
+        const FieldType *type =
+            declared && declared->kind == FIELD_TYPE_SCALAR ? declared : value->type;
+        FoastExpr *constant = check_node(checker, FOAST_CONSTANT, node->span, type);
+        constant->constant = scalar_cast(value->scalar, value->type->dtype, type->dtype);
         return constant;
+    }
+    if (value->kind != FIELD_VALUE_TUPLE) {
+        return check_value(checker, node, value);
+    }
+    declared = value->collection ? value->type : declared;
+    FoastExprList elements = {0};
+    for (size_t index = 0; index < value->items.count; index++) {
+        const FieldType *part =
+            declared && index < declared->elements.count ? declared->elements.items[index] : NULL;
+        VEC_PUSH(checker->arena, &elements,
+                 check_declared(checker, node, value->items.items[index], part));
+    }
+    return check_tuple(checker, node->span, elements, value->collection);
+}
+
+const FoastExpr *check_value(Checker *checker, const PyNode *node, const FieldValue *value) {
+    if (value->kind == FIELD_VALUE_SCALAR || value->kind == FIELD_VALUE_TUPLE) {
+        return check_declared(checker, node, value, NULL);
     }
     if (value->kind == FIELD_VALUE_DIMENSION) {
         const FieldType *type = field_type_dimension(checker->types, value->dimension);
         return check_node(checker, FOAST_DIMENSION, node->span, type);
-    }
-    if (value->kind == FIELD_VALUE_TUPLE) {
-        FoastExprList elements = {0};
-        VEC_EACH (item, value->items) {
-            VEC_PUSH(checker->arena, &elements, check_value(checker, node, *item));
-        }
-        return check_tuple(checker, node->span, elements, value->collection);
     }
     if (value->kind == FIELD_VALUE_MISSING) {
         report_missing(checker, node, value->found);

@@ -58,7 +58,14 @@ static bool check_slices(Launch *launch, PyNode *index, FoastOutput *output) {
 // Adds an output for each field in `value`, which `index` slices unless it is NULL.
 static bool add_outputs(Launch *launch, const FoastExpr *value, PyNode *index) {
     Checker *checker = launch->checker;
-    if (value->type->kind == FIELD_TYPE_FIELD) {
+    if (value->type->kind == FIELD_TYPE_SCALAR) {
+        // GT4Py lets such a program be defined, and published models have some that nobody calls.
+        Diagnostic *warning = diagnostic_warning(
+            checker->context, value->span, "`out` is a scalar, so this program cannot be called");
+        diagnostic_hint(warning, "for a single result, use a field with no dimensions");
+        checker->definition->scalar_output = value->span;
+    }
+    if (field_type_is_leaf(value->type)) {
         FoastOutput output = {.field = value};
         bool is_valid = !index || check_slices(launch, index, &output);
         VEC_PUSH(checker->arena, &launch->statement->outputs, output);

@@ -11,7 +11,7 @@ typedef enum {
     FIELD_VALUE_OTHER,   // `text` says what it is, or for an annotation why it is no type
     FIELD_VALUE_SCALAR,  // `scalar`, of `type`
     FIELD_VALUE_STRING,  // `text`
-    FIELD_VALUE_TUPLE,   // `items`, and perhaps a `collection`
+    FIELD_VALUE_TUPLE,   // `items`; for a `collection`, `type` is as its class declares it
     FIELD_VALUE_DIMENSION,
     FIELD_VALUE_OFFSET,
     FIELD_VALUE_TYPE,

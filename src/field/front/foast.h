@@ -192,6 +192,7 @@ struct FieldDefinition {
     const Dimension *axis;
     bool forward;
     const FoastExpr *init;
+    Span scalar_output; // an `out` that makes a program uncallable, if it has one
 };
 
 // The parameters that a caller gives.

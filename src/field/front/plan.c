@@ -225,12 +225,12 @@ static void lower_launch(Stage *bounds, const FoastStatement *statement) {
 void field_plan_lower(Context *context, FieldPlan *plan) {
     const FieldDefinition *definition = plan->definition;
     Stage *bounds = stage_create(context, plan, definition->name, definition->span);
-    if (definition->kind == DEFINITION_PROGRAM) {
+    if (definition->kind != DEFINITION_PROGRAM) {
+        lower_operator(context, plan);
+    } else if (!definition->scalar_output.source) {
         VEC_EACH (statement, definition->body) {
             lower_launch(bounds, *statement);
         }
-    } else {
-        lower_operator(context, plan);
     }
     plan->bounds = bounds->launch;
 }

@@ -299,19 +299,19 @@ FieldTypeList field_type_leaves(Arena *arena, const FieldType *type) {
     return leaves;
 }
 
-bool field_type_same_shape(const FieldType *a, const FieldType *b) {
+bool field_type_same_shape(const FieldType *a, const FieldType *b, bool by_keys) {
     if (a->kind != FIELD_TYPE_TUPLE || b->kind != FIELD_TYPE_TUPLE) {
         return field_type_is_leaf(a) && field_type_is_leaf(b);
     }
-    if (a->collection != b->collection || a->elements.count != b->elements.count) {
-        return false;
+    bool compares_keys = by_keys && a->collection && b->collection;
+    bool same =
+        a->elements.count == b->elements.count && (compares_keys || a->collection == b->collection);
+    for (size_t index = 0; same && index < a->elements.count; index++) {
+        same = field_type_same_shape(a->elements.items[index], b->elements.items[index], by_keys) &&
+               (!compares_keys ||
+                a->collection->members.items[index].key == b->collection->members.items[index].key);
     }
-    for (size_t index = 0; index < a->elements.count; index++) {
-        if (!field_type_same_shape(a->elements.items[index], b->elements.items[index])) {
-            return false;
-        }
-    }
-    return true;
+    return same;
 }
 
 ptrdiff_t field_type_member(const FieldType *type, const Name *key) {

@@ -109,8 +109,9 @@ const FieldType *field_type_tuple(FieldTypeTable *table, FieldTypeList elements,
 const FieldType *field_type_with_leaves(FieldTypeTable *table, const FieldType *shape,
                                         const FieldType *const *leaves);
 FieldTypeList field_type_leaves(Arena *arena, const FieldType *type);
-// Whether they are the same but for their leaves.
-bool field_type_same_shape(const FieldType *a, const FieldType *b);
+// Whether they are the same but for their leaves. With `by_keys`, collections of different classes
+// match if their members have the same names.
+bool field_type_same_shape(const FieldType *a, const FieldType *b, bool by_keys);
 // The position of a collection's member, or -1.
 ptrdiff_t field_type_member(const FieldType *type, const Name *key);
 
