@@ -25,7 +25,7 @@ from gt4py.next.otf import arguments
 from gt4py.next.type_system import type_info
 
 from . import _native
-from ._closure import Function, Library, describe_dimension
+from ._closure import Description, Function, Library, describe_dimension
 from .field.constructors import allocate
 
 __all__ = ["cpu", "emit", "interpreter", "read_definition"]
@@ -76,9 +76,9 @@ def _static_values(compile_time_args: Any) -> dict[str, Any]:
     return {k: v.value for k, v in descriptors.items() if isinstance(v, arguments.StaticArg)}
 
 
-def _dimensions_of(argument_type: Any) -> list[Any]:
+def _dimensions_of(argument_type: Any) -> Description:
     leaves = type_info.primitive_constituents(argument_type)
-    return [[describe_dimension(dim) for dim in type_info.extract_dims(leaf)] for leaf in leaves]
+    return tuple(tuple(map(describe_dimension, type_info.extract_dims(leaf))) for leaf in leaves)
 
 
 class _Compiled:
@@ -135,8 +135,8 @@ class _Allocator:
 
 _shared = {"executor": None, "allocator": _Allocator(), "transforms": backend.DEFAULT_TRANSFORMS}
 
-cpu = Backend(name="tercet_cpu", interpret=False, **_shared)  # type: ignore[call-arg]
+cpu = Backend(name="tercet_cpu", interpret=False, **_shared)
 """Fused, vectorised and threaded kernels."""
 
-interpreter = Backend(name="tercet_interpreter", interpret=True, **_shared)  # type: ignore[call-arg]
+interpreter = Backend(name="tercet_interpreter", interpret=True, **_shared)
 """Evaluates Iterator IR point by point, to check a kernel against."""

@@ -242,7 +242,7 @@ class Domain:
         dims: Sequence[Dimension] = (),
         ranges: Sequence[UnitRange] = (),
     ) -> None:
-        pairs = named_ranges or tuple(zip(dims, ranges, strict=True))
+        pairs = list(named_ranges or zip(dims, ranges, strict=True))
         object.__setattr__(self, "dims", tuple(dim for dim, _ in pairs))
         object.__setattr__(self, "ranges", tuple(unit_range(indices) for _, indices in pairs))
         if not all(isinstance(dim, Dimension) for dim in self.dims):

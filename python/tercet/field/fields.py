@@ -53,7 +53,7 @@ class DType:
 
 
 def _method(function: Callable[..., Any]) -> Callable[..., Field[Any, Any]]:
-    return lambda *operands: pointwise(function, *operands)  # type: ignore[no-any-return]
+    return lambda *operands: pointwise(function, *operands)
 
 
 def _reflected(function: Callable[..., Any]) -> Callable[..., Field[Any, Any]]:
