@@ -56,3 +56,12 @@
 
 // The items of a tuple or an array that are each given a node. A box holds 2^15 bytes.
 #define LIMIT_ALGOPY_ITEMS 65536
+
+// An Aiken type can double in size with each line, and so can the cases of a `when` with each
+// column. These bound the steps of one walk over a type, and of the check of one pattern.
+#define LIMIT_AIKEN_TYPE_STEPS 1000000
+#define LIMIT_AIKEN_MATCH_STEPS 10000000
+
+// An Aiken package, packed or unpacked. The standard library has 100 files and 1 MiB.
+#define LIMIT_AIKEN_PACKAGE_BYTES ((size_t)512 << 20)
+#define LIMIT_AIKEN_PACKAGE_FILES 50000

@@ -38,11 +38,15 @@ bool aiken_manifest_read(Context *context, const char *root, AikenManifest *mani
 // error.
 CStringList aiken_workspace_members(Context *context, const char *root);
 
-// The nearest folder with an aiken.toml, from the working directory up; or ".".
-const char *aiken_project_find_root(Context *context);
+// Whether it has the form owner/repository, and so is safe in a path and in a URL.
+bool aiken_is_package_name(const char *name);
+bool aiken_is_package_version(const char *version);
 
 // An array of tables with `name`, `version` and `source`, as the manifest and the lock hold.
 bool aiken_dependencies_read(Context *context, const Toml *array, AikenDependencyList *list);
+
+// Writes one entry of such an array, under the header `[[array]]`.
+void aiken_dependency_write(Buffer *out, const char *array, const AikenDependency *dependency);
 
 // The source of the `config` module for one environment's table.
 Str aiken_config_module_text(Context *context, const Toml *environment);

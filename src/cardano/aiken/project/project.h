@@ -6,14 +6,8 @@
 //     aiken_project_check(context, &project);
 #pragma once
 
-#include "cardano/aiken/project/manifest.h"
+#include "cardano/aiken/project/packages.h"
 #include "cardano/aiken/types/check.h"
-
-// Tells the user of a step: ("Compiling", "aiken-lang/stdlib v3.1.0 (build/packages/...)").
-typedef struct {
-    void (*report)(void *data, const char *verb, const char *subject);
-    void *data;
-} AikenProgress;
 
 typedef struct {
     // Set by the caller.
@@ -35,12 +29,9 @@ void aiken_project_read(Context *context, AikenProject *project);
 void aiken_project_parse(Context *context, AikenProject *project);
 void aiken_project_check(Context *context, AikenProject *project);
 
+// Whether a path below lib/ or validators/ may name a module.
+bool aiken_is_module_path(const char *relative);
+
 // The project's own modules, after the second and the third pass.
 void aiken_project_print_syntax(Context *context, const AikenProject *project, Buffer *out);
 void aiken_project_print_checked(Context *context, const AikenProject *project, Buffer *out);
-
-static inline void aiken_progress(AikenProgress progress, const char *verb, const char *subject) {
-    if (progress.report) {
-        progress.report(progress.data, verb, subject);
-    }
-}

@@ -385,7 +385,9 @@ NEVER_NULL AikenFile *aiken_parse(Context *context, const Source *source, bool l
 // As S-expressions, for `--emit`.
 void aiken_syntax_dump(Context *context, const AikenFile *file, Buffer *out);
 
+const char *aiken_declaration_keyword(AikenDeclarationKind kind);
 bool aiken_is_keyword(Str word);
+bool aiken_is_variable_name(Str word);
 // "st", "nd", "rd" or "th"
 const char *aiken_ordinal_suffix(uint64_t number);
 

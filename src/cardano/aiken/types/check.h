@@ -16,6 +16,9 @@ typedef struct {
 // Starts a world with `aiken` and `aiken/builtin`.
 NEVER_NULL AikenWorld *aiken_world_create(Context *context);
 
+// The module that an import means, or NULL.
+AikenModule *aiken_world_find(const AikenWorld *world, const AikenImport *import);
+
 // Its imports must have been checked. Warnings are given only for the project's own modules.
 void aiken_module_check(Context *context, AikenWorld *world, AikenModule *module);
 

@@ -34,12 +34,13 @@ typedef enum {
     AIKEN_TYPE_VARIABLE, // not yet inferred; none outlives the check of its module
 } AikenTypeKind;
 
-// What a type holds, at any depth.
+// What a type holds, at any depth. The arguments of an alias count only as generics.
 enum {
     AIKEN_HAS_GENERIC = 1,
     AIKEN_HAS_VARIABLE = 2,
     AIKEN_HAS_ERROR = 4,
     AIKEN_HAS_NON_DATA = 8, // a function or a Miller loop result
+    AIKEN_HAS_PRIVATE = 16,
 };
 
 struct AikenType {
@@ -57,7 +58,7 @@ struct AikenType {
 };
 
 typedef struct {
-    const Name *label; // or NULL
+    const Name *label;     // or NULL
     const AikenType *type; // in terms of the definition's parameters
     Span span;
     const char *doc;
@@ -87,9 +88,10 @@ struct AikenTypeDefinition {
     bool is_alias;
     bool is_public;
     bool is_opaque;
-    bool is_list;        // `@list`
-    bool is_transparent; // opaque, with one constructor and one field, undecorated: it is that field
-    bool holds_opaque;   // it is opaque, or a field is at any depth
+    bool is_list; // `@list`
+    bool
+        is_transparent; // opaque, with one constructor and one field, undecorated: it is that field
+    bool holds_opaque;  // it is opaque, or a field is at any depth
 };
 
 // The types with no arguments, indexed by kind.
@@ -115,6 +117,12 @@ NEVER_NULL const AikenType *aiken_type_generic(Arena *arena, const Name *name);
 NEVER_NULL const AikenType *aiken_type_with_alias(Context *context, AikenTypeTable *table,
                                                   const AikenType *type, const AikenType *alias);
 
+// `type` with `mapping` applied to each of its arguments and to its alias.
+typedef const AikenType *AikenTypeMapping(const AikenType *type, void *data);
+NEVER_NULL const AikenType *aiken_type_map(Context *context, AikenTypeTable *table,
+                                           const AikenType *type, AikenTypeMapping *mapping,
+                                           void *data);
+
 // Puts `arguments[i]` for `parameters.items[i]`. Canonical types give a canonical result.
 NEVER_NULL const AikenType *aiken_type_substitute(Context *context, AikenTypeTable *table,
                                                   const AikenType *type, AikenTypeList parameters,
@@ -125,6 +133,9 @@ NEVER_NULL const AikenType *aiken_type_of_field(Context *context, AikenTypeTable
 
 // Whether a value of it may hold one of an opaque type.
 bool aiken_type_holds_opaque(const AikenType *type);
+
+// "Int", "List" and so on; NULL for a kind that has no one name.
+const char *aiken_type_builtin_name(AikenTypeKind kind);
 
 // As users write it, cut short if it is huge.
 NEVER_NULL const char *aiken_type_text(Arena *arena, const AikenType *type);
