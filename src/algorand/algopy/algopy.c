@@ -148,13 +148,9 @@ static void run_dumps(Context *context, void *state) {
 
 static void run_backend(Context *context, void *state) {
     AlgopyCompilation *compilation = state;
-    if (compilation->options.check_only) {
-        return;
+    if (!compilation->options.check_only) {
+        backend_run(compilation);
     }
-    if (compilation->program->targets.count == 0) {
-        diagnostic_warning(context, NO_SPAN, "the named files hold no contract or logic signature");
-    }
-    backend_run(compilation);
 }
 
 static const Pass passes[] = {

@@ -272,6 +272,10 @@ static AwstStmt *annotated_build(Scope *scope, const PyNode *statement) {
     declared.type = annotation_variable_type(scope, annotation, &declared.is_final);
     if (statement->ann_assign.value) {
         Builder *value = value_build(scope, statement->ann_assign.value);
+        if (declared.type && !pytype_fits(value->type, declared.type) &&
+            pytype_fits(declared.type, value->type)) {
+            value = builder_expect(scope->library, value, declared.type);
+        }
         return assign(scope, target, value, statement->span, declared);
     }
     if (declared.is_final) {

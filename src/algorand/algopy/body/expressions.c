@@ -97,12 +97,12 @@ static Builder *boolean_build(Scope *scope, const PyNode *node) {
     return result;
 }
 
-static Builder *one_comparison(Library *library, Builder *left, PyOperator op, Builder *right) {
+static Builder *one_comparison(Library *library, Builder *left, PyOperator op, Builder *right,
+                               Span span) {
     static const AwstComparison comparisons[] = {
         [PY_OP_EQ] = AWST_EQ,   [PY_OP_NOT_EQ] = AWST_NE, [PY_OP_LT] = AWST_LT,
         [PY_OP_LT_E] = AWST_LE, [PY_OP_GT] = AWST_GT,     [PY_OP_GT_E] = AWST_GE,
     };
-    Span span = span_join(left->span, right->span);
     switch (op) {
     case PY_OP_IN:
         return builder_contains(library, right, left, span);
@@ -128,7 +128,8 @@ static Builder *compare_build(Scope *scope, const PyNode *node) {
         if (index + 1 < ops.count) {
             right = builder_evaluate_once(library, right);
         }
-        Builder *link = one_comparison(library, left, ops.items[index], right);
+        Span span = ops.count == 1 ? node->span : span_join(left->span, right->span);
+        Builder *link = one_comparison(library, left, ops.items[index], right, span);
         if (result && !builder_is_poison(result) && !builder_is_poison(link)) {
             AwstExpr *first = builder_resolve(library, result);
             link = builder_of_expr(library, &pytype_bool,

@@ -5,7 +5,8 @@ typedef struct {
     Scope *scope;
     const PyType *subject;
     AwstSwitch built;
-    bool covers[2]; // False and True
+    bool covers[2];       // False and True
+    bool has_bad_pattern; // which may have been meant to cover the rest
 } Match;
 
 static bool is_wildcard(const PyNode *pattern) {
@@ -82,6 +83,7 @@ static void add_alternative(Match *match, PyNode *pattern, AwstStmt *block) {
         value = library_error(library, pattern->span, "expected `%s`, as the subject is, found %s",
                               match->subject->name, builder_describe(library, value));
     }
+    match->has_bad_pattern |= builder_is_poison(value);
     bool flag = false;
     if (builder_bool_value(value, &flag)) {
         match->covers[flag] = true;
@@ -139,7 +141,8 @@ AwstStmt *match_build(Scope *scope, const PyNode *statement) {
         add_case(&match, *node);
         falls_out |= body->is_reachable;
     }
-    bool is_complete = match.built.default_case || (match.covers[0] && match.covers[1]);
+    bool is_complete = match.built.default_case || match.has_bad_pattern ||
+                       match.subject == &pytype_poison || (match.covers[0] && match.covers[1]);
     body->is_reachable = falls_out || (reachable && !is_complete);
     return awst_new_Switch(library->arena, statement->span, NULL, match.built);
 }

@@ -54,7 +54,8 @@ void program_declare_library_classes(Program *program) {
 }
 
 // A copy of the approval program that starts with `if not Txn.application_id: self.__init__()`.
-static AwstNode *call_init_on_creation(Arena *arena, const AwstNode *approval, Span span) {
+static AwstNode *call_init_on_creation(Arena *arena, const AwstNode *approval) {
+    Span span = NO_SPAN;
     AwstExpr *id = AWST_NEW(arena, IntrinsicCall, span, &wtype_bool, .op_code = "txn");
     VEC_PUSH(arena, &id->intrinsic_call.immediates, {.name = "ApplicationID"});
     AwstExpr *creating = AWST_NEW(arena, Not, span, &wtype_bool, .expr = id);
@@ -196,7 +197,7 @@ static void set_programs(Program *program, const UserClass *class, AwstContract 
                                              "nothing can pass arguments to this `__init__`");
         diagnostic_note(error, "it runs by itself when `%s` is created", class->name);
     }
-    contract->approval_program = call_init_on_creation(program->arena, approval, approval->span);
+    contract->approval_program = call_init_on_creation(program->arena, approval);
     VEC_EACH (method, contract->methods) {
         if (*method == approval) {
             *method = contract->approval_program;
