@@ -73,7 +73,7 @@ static const ItirNode *intern_over(ItirBuilder *builder, ItirNode model, const I
 
 static const ItirNode *intern_choice(ItirBuilder *builder, ItirNode model, const ItirNode *first,
                                      const ItirNode *then, const ItirNode *otherwise) {
-    if (then == otherwise) {
+    if (then == otherwise && model.kind != ITIR_APPLY) { // `where` still reads its condition
         return then;
     }
     const ItirNode *operands[] = {first, then, otherwise};

@@ -127,7 +127,7 @@ static void make_plan(Context *context, void *data) {
     Planning *planning = data;
     KernelRuntime *runtime = planning->kernel->runtime;
     Domains domains = domains_infer(context, planning->kernel->scheme.stencil, planning->call);
-    Schedule *schedule = schedule_build(context, &domains);
+    Schedule *schedule = schedule_build(context, &domains, runtime->fixed_tile);
     LoopProgram *program = loops_build(context, schedule, planning->signature.aliases);
 
     LaunchLibraries libraries = {NULL, runtime_sleef(runtime), runtime->cache.target,
@@ -288,4 +288,13 @@ static void interpret(Context *context, void *data) {
 
 bool kernel_interpret(const ItirStencil *stencil, const KernelCall *call, KernelError *error) {
     return attempt(interpret, &(Domains){stencil, call}, error);
+}
+
+static void infer(Context *context, void *data) {
+    const Domains *request = data;
+    domains_infer(context, request->stencil, request->call);
+}
+
+bool kernel_check_bounds(const ItirStencil *stencil, const KernelCall *call, KernelError *error) {
+    return attempt(infer, &(Domains){stencil, call}, error);
 }

@@ -24,7 +24,8 @@ typedef struct {
 // Threads, scratch memory and loaded kernels: one per process is enough. It survives a fork.
 typedef struct KernelRuntime KernelRuntime;
 
-// Reads OMP_NUM_THREADS, CC and XDG_CACHE_HOME. NULL when out of memory.
+// Reads the environment: OMP_NUM_THREADS, CC, XDG_CACHE_HOME and TERCET_FIELD_*. NULL when out of
+// memory.
 KernelRuntime *kernel_runtime_create(void);
 // After all its kernels.
 void kernel_runtime_destroy(KernelRuntime *runtime);
@@ -41,7 +42,8 @@ void kernel_destroy(Kernel *kernel);
 bool kernel_check(Kernel *kernel, const KernelCall *call, KernelError *error);
 // Checks the call too. On failure, no output has been touched.
 bool kernel_run(Kernel *kernel, const KernelCall *call, KernelError *error);
-// The same result, slowly, with no C compiler.
+// These two need no C compiler: the same checks, and slowly, the same result.
+bool kernel_check_bounds(const ItirStencil *stencil, const KernelCall *call, KernelError *error);
 bool kernel_interpret(const ItirStencil *stencil, const KernelCall *call, KernelError *error);
 
 typedef enum {

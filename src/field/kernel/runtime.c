@@ -12,10 +12,15 @@ enum {
     SMALLEST_RESERVE = 64 << 10,
 };
 
-// OMP_NUM_THREADS may be a list, of which the first number is for the outermost level.
+// The number that a variable starts with, or 0.
+static int64_t number_from(const char *variable) {
+    const char *text = getenv(variable);
+    int64_t number = text ? strtoll(text, NULL, 10) : 0;
+    return MIN(MAX(number, 0), INT32_MAX);
+}
+
 static size_t thread_count(void) {
-    const char *text = getenv("OMP_NUM_THREADS");
-    long wanted = text ? strtol(text, NULL, 10) : 0;
+    int64_t wanted = number_from("OMP_NUM_THREADS");
     return MIN(wanted > 0 ? (size_t)wanted : parallel_thread_count(), MAX_THREADS);
 }
 
@@ -37,6 +42,7 @@ KernelRuntime *kernel_runtime_create(void) {
     }
     pthread_mutex_init(&runtime->lock, NULL);
     runtime->thread_count = thread_count();
+    runtime->fixed_tile = number_from("TERCET_FIELD_TILE");
     runtime->pool = pool_create(runtime->thread_count);
     runtime->context = context_create();
     if (!runtime->pool || !runtime->context ||

@@ -24,6 +24,7 @@ struct KernelRuntime {
     Context *context; // holds the settings' strings
     CacheSettings cache;
     size_t thread_count;
+    int64_t fixed_tile; // from TERCET_FIELD_TILE, or 0
     ThreadPool *pool;
 
     pthread_mutex_t lock; // for what follows, and for every kernel's list of plans

@@ -489,10 +489,10 @@ static void add_outputs(Scheduler *self) {
     }
 }
 
-Schedule *schedule_build(Context *context, const Domains *domains) {
+Schedule *schedule_build(Context *context, const Domains *domains, int64_t fixed_tile) {
     const ItirStencil *stencil = domains->stencil;
     Scheduler self = {.context = context, .arena = context->arena, .domains = domains};
-    self.schedule = ARENA_MAKE(self.arena, Schedule, .domains = domains);
+    self.schedule = ARENA_MAKE(self.arena, Schedule, domains, fixed_tile);
     self.nodes = ARENA_ARRAY(self.arena, NodeState, stencil->nodes.count);
     for (ItirDim dim = 0; dim < (ItirDim)stencil->dims.count; dim++) {
         self.local_dims |= stencil->dims.items[dim].is_local ? DIM_BIT(dim) : 0;

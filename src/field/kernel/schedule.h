@@ -109,6 +109,7 @@ struct Nest {
 
 typedef struct {
     const Domains *domains;
+    int64_t fixed_tile;
     int64_t preference[ITIR_MAX_DIMS]; // higher for dimensions with smaller strides
     VEC(Nest *) nests;                 // in the order they run, like their stages
     VEC(Storage *) storages;           // the fields, the tables, the outputs, and then the rest
@@ -116,7 +117,8 @@ typedef struct {
     size_t temporary_size;
 } Schedule;
 
-Schedule *schedule_build(Context *context, const Domains *domains);
+// `fixed_tile` is the length of every side of a tile, or 0 to have it chosen.
+Schedule *schedule_build(Context *context, const Domains *domains, int64_t fixed_tile);
 void schedule_print(const Schedule *schedule, Buffer *out);
 _Noreturn void schedule_refuse_size(Context *context, const ItirStencil *stencil);
 

@@ -86,7 +86,7 @@ void kernel_print(Context *context, const ItirStencil *stencil, const KernelCall
         aliases = signature_compute(&scheme, call, memory).aliases;
     }
     Domains domains = domains_infer(context, stencil, &arguments);
-    Schedule *schedule = schedule_build(context, &domains);
+    Schedule *schedule = schedule_build(context, &domains, 0);
     LoopProgram *program = loops_build(context, schedule, aliases);
     if (stage == KERNEL_STAGE_SCHEDULE) {
         schedule_print(schedule, out);

@@ -184,6 +184,10 @@ static void choose_tile(const Schedule *schedule, Nest *nest) {
             wanted = needs.halo[order[i - 1]] ? whole_root(points) : MIN(points, plane);
         }
         wanted = MAX(MAX(wanted, 4 * needs.halo[dim]), 1);
+        if (schedule->fixed_tile > 0) {
+            wanted = schedule->fixed_tile;
+            multiple = 1;
+        }
         nest->tile[dim] = even_tile(range_length(nest->box.along[dim]), wanted, multiple);
         points /= nest->tile[dim];
         plane /= nest->tile[dim];
