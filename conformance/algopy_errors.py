@@ -59,6 +59,11 @@ def read_source_file(path: Path) -> list[Case]:
     return [Case(path.stem, {path.name: lines}, expected=expected)]
 
 
+def is_marked(file: str, line: int, severity: str) -> bool:
+    """Whether a case would mark it. A warning about the whole run has no line to mark."""
+    return severity != "note" and (severity != "warning" or line > 0)
+
+
 def differences(case: Case, tercet: Path) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         for name, lines in case.files.items():
@@ -69,7 +74,7 @@ def differences(case: Case, tercet: Path) -> list[str]:
     found = {(each.file, each.line, each.severity): each.message for each in reports}
     texts = {Path(name).name: lines for name, lines in case.files.items()}
     problems = []
-    for key in sorted(case.expected ^ {key for key in found if key[2] != "note"}):
+    for key in sorted(case.expected ^ {key for key in found if is_marked(*key)}):
         file, line, severity = key
         source = texts[file][line - 1].strip() if file in texts else ""
         what = f"unexpected {severity}: {found[key]}" if key in found else f"missing {severity}"

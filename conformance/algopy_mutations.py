@@ -50,11 +50,16 @@ def find_sources(paths: list[Path]) -> list[Path]:
     def stands_alone(text: str) -> bool:
         modules = set(re.findall(r"^\s*(?:from|import) ([\w.]+)", text, re.MULTILINE))
         known = all(name.split(".")[0] in ("algopy", "typing", "abc") for name in modules)
-        return bool(modules) and known and text.count("\n") <= LONGEST_SOURCE_LINES
+        return (
+            bool(modules)
+            and known
+            and "\ufffd" not in text
+            and text.count("\n") <= LONGEST_SOURCE_LINES
+        )
 
     files = [file for path in paths for file in [path, *sorted(path.rglob("*.py"))]]
     written = [file for file in files if file.is_file() and not file.name.startswith("client_")]
-    return [file for file in written if stands_alone(file.read_text())]
+    return [file for file in written if stands_alone(file.read_text(errors="replace"))]
 
 
 def replacement(token: tokenize.TokenInfo, names: list[str], chance: random.Random) -> str:

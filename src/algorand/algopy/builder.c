@@ -160,13 +160,8 @@ const PyType *builder_iterate(Library *library, Builder *self, AwstExpr **sequen
     return self->actions->iterate(library, self, sequence);
 }
 
-static bool is_storage(const AwstExpr *expr) {
-    return expr->kind == AWST_APP_STATE || expr->kind == AWST_APP_ACCOUNT_STATE ||
-           expr->kind == AWST_BOX_VALUE;
-}
-
 AwstStmt *builder_delete(Library *library, Builder *target, Span span) {
-    if (!target->expr || !is_storage(target->expr) || storage_is_field(target)) {
+    if (!target->expr || !expr_is_storage(target->expr) || storage_is_field(target)) {
         Builder *error = refuse(library, target, span,
                                 "cannot be deleted here: only the value of a storage proxy can");
         return expr_statement(library, error->expr);
@@ -182,7 +177,7 @@ AwstExpr *builder_resolve(Library *library, Builder *self) {
     if (self->actions->resolve) {
         return self->actions->resolve(library, self);
     }
-    if (!self->type || !pytype_is_literal(self->type)) {
+    if (!self->type) {
         return refuse(library, self, self->span, "cannot be used as a value")->expr;
     }
     pytype_wtype(library, self->type, self->span);
@@ -199,7 +194,7 @@ Builder *builder_value(Library *library, Builder *self) {
 
 // Why the expression cannot be assigned to, or NULL if it can.
 static const char *target_fault(const AwstExpr *expr) {
-    if (expr->kind == AWST_VAR || expr->kind == AWST_VOID_CONSTANT || is_storage(expr)) {
+    if (expr->kind == AWST_VAR || expr->kind == AWST_VOID_CONSTANT || expr_is_storage(expr)) {
         return NULL;
     }
     if (expr->kind == AWST_TUPLE) {
@@ -227,7 +222,7 @@ AwstExpr *builder_resolve_target(Library *library, Builder *self) {
     AwstExpr *expr = builder_resolve(library, self);
     const char *fault = target_fault(expr);
     return fault ? library_error(library, self->span, "this cannot be assigned to: %s", fault)->expr
-                 : expr;
+                 : expr_reopen_place(library, expr);
 }
 
 Builder *builder_evaluate_once(Library *library, Builder *self) {

@@ -115,19 +115,10 @@ Builder *builder_truth(Library *library, Builder *self, bool negate, Span span) 
     return self->actions->truth(library, self, negate, span);
 }
 
-static AwstExpr *union_resolve(Library *library, Builder *self) {
-    return library_error(
-               library, self->span,
-               "the operands have different types, so the result can only be tested for truth")
-        ->expr;
-}
-
-static const BuilderActions union_actions = {.resolve = union_resolve};
-
 static Builder *union_create(Library *library, const PyType *a, const PyType *b, Span span) {
     PyType type = {PYTYPE_UNION, str_format(library->arena, "%.60s | %.60s", a->name, b->name).data,
                    &class_opaque};
-    Builder *result = builder_create(library, &union_actions, NULL, span);
+    Builder *result = builder_create(library, &class_opaque.actions, NULL, span);
     result->type = a == b ? a : pytype_intern(library, type);
     return result;
 }

@@ -135,6 +135,14 @@ const WType *pytype_wtype(Library *library, const PyType *type, Span span) {
         }
         return NULL;
     }
+    if (type->kind == PYTYPE_UNION || type->kind == PYTYPE_ITERATOR) {
+        refuse(library, span,
+               type->kind == PYTYPE_UNION
+                   ? "this is `%s`, and a mix of types can only be tested for truth"
+                   : "only a `for` loop can use the result of `%s`",
+               type->name);
+        return NULL;
+    }
     Diagnostic *error =
         diagnostic_error(library->context, span, "`%s` has no values at run time", type->name);
     if (pytype_is_literal(type)) {
@@ -173,6 +181,16 @@ static bool check_encodable(Library *library, const PyType *holder, const PyType
 
 // The functions from here to `complete` set a new type's WType, or report why it has none.
 
+static bool has_varying_size(const WType *wtype) {
+    bool varies = wtype->kind == WTYPE_STRING || wtype->kind == WTYPE_ARC4_DYNAMIC_ARRAY ||
+                  (wtype->kind == WTYPE_BYTES && wtype->length == WTYPE_ANY_LENGTH) ||
+                  (wtype->kind == WTYPE_ARC4_STATIC_ARRAY && has_varying_size(wtype->element));
+    VEC_EACH (item, wtype->items) {
+        varies = varies || has_varying_size(*item);
+    }
+    return varies;
+}
+
 static bool complete_array(Library *library, PyType *type, Span span) {
     bool by_reference = type->kind == PYTYPE_REFERENCE_ARRAY;
     bool frozen =
@@ -185,6 +203,12 @@ static bool complete_array(Library *library, PyType *type, Span span) {
     if (item == &wtype_void || ((frozen || by_reference) && !item->immutable)) {
         refuse(library, span, "`%s` holds immutable values only, and `%s` is not one",
                pytype_generic(type->kind)->name, type->item->name);
+        return false;
+    }
+    if (by_reference && has_varying_size(item)) {
+        refuse(library, span,
+               "`ReferenceArray` holds values of a fixed size only, and `%s` has none",
+               type->item->name);
         return false;
     }
     if (by_reference) {

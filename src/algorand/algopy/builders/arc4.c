@@ -46,10 +46,13 @@ AwstList abi_plain_arguments(Library *library, Str signature, BuilderList argume
     VEC_EACH (argument, arguments) {
         Builder *value = builder_value(library, with_plain_types(library, *argument, untyped));
         PyTypeKind kind = value->type->kind;
-        bool is_transaction = kind == PYTYPE_INNER_FIELDS || kind == PYTYPE_ABI_CALL_FIELDS ||
-                              kind == PYTYPE_GROUP_TRANSACTION;
-        if (kind != PYTYPE_POISON && !wtype_is_persistable(value->expr->wtype) &&
-            !(is_call && is_transaction)) {
+        bool is_transaction = kind == PYTYPE_INNER_FIELDS || kind == PYTYPE_ABI_CALL_FIELDS;
+        if (is_call && kind == PYTYPE_GROUP_TRANSACTION) {
+            library_error(library, value->span,
+                          "a transaction passed to another application must be an inner one, such "
+                          "as `itxn.Payment(...)`");
+        } else if (kind != PYTYPE_POISON && !wtype_is_persistable(value->expr->wtype) &&
+                   !(is_call && is_transaction)) {
             library_error(library, value->span, "`%s` has no ARC-4 encoding", value->type->name);
         }
         VEC_PUSH(library->arena, &values, value->expr);

@@ -105,6 +105,14 @@ static AwstExpr *more_items(Library *library, const PyType *array, Builder *more
                              array->item->name, builder_describe(library, more))
             ->expr;
     }
+    if (array->kind == PYTYPE_REFERENCE_ARRAY && type->kind != array->kind &&
+        type->item == &pytype_arc4_bool) {
+        return library_error(
+                   library, more->span,
+                   "`%s` packs its items into bits, so it cannot extend a `ReferenceArray`",
+                   type->name)
+            ->expr;
+    }
     return builder_resolve(library, more);
 }
 
@@ -113,7 +121,8 @@ static AwstExpr *concatenate(Library *library, AwstExpr *array, AwstExpr *more, 
 }
 
 static AwstExpr *extend(Library *library, AwstExpr *array, AwstExpr *more, Span span) {
-    return AWST_NEW(library->arena, ArrayExtend, span, &wtype_void, .base = array, .other = more);
+    return AWST_NEW(library->arena, ArrayExtend, span, &wtype_void,
+                    .base = expr_reopen_place(library, array), .other = more);
 }
 
 // An immutable array gives a longer one instead.
@@ -132,8 +141,9 @@ static Builder *build_extend(Call *call) {
 }
 
 static Builder *build_pop(Call *call) {
-    return call_result(call, AWST_NEW(call->library->arena, ArrayPop, call->span,
-                                      call->result->wtype, .base = call->self->expr));
+    return call_result(call,
+                       AWST_NEW(call->library->arena, ArrayPop, call->span, call->result->wtype,
+                                .base = expr_reopen_place(call->library, call->self->expr)));
 }
 
 static Builder *build_without_last(Call *call) {

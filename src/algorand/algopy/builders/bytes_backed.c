@@ -10,9 +10,11 @@ Builder *compare_as_bytes(Library *library, Builder *self, AwstComparison op, Bu
     if (!is_equality(op)) {
         return NULL;
     }
-    bool related = other->type && other->expr && pytype_wider(self->type, other->type);
-    AwstExpr *right = related ? other->expr : operand_as(library, other, self->type);
-    if (!right || (related && !wtype_equivalent(self->expr->wtype, right->wtype))) {
+    // As in Python, a subclass is asked first.
+    bool is_value = other->type && other->expr && !builder_is_constant(other);
+    AwstExpr *right = is_value ? other->expr : operand_as(library, other, self->type);
+    if (!right || (is_value && !(pytype_fits(self->type, other->type) &&
+                                 wtype_equivalent(self->expr->wtype, right->wtype)))) {
         return NULL;
     }
     return builder_of_test(library, expr_compare_bytes(library, span, self->expr, op, right));

@@ -28,7 +28,8 @@ bool expr_constant_value(const AwstExpr *expr, int64_t *value) {
 }
 
 AwstExpr *expr_cast(Library *library, Span span, const WType *wtype, AwstExpr *expr) {
-    if (expr->kind == AWST_REINTERPRET_CAST) {
+    // A mutable value's bytes are a copy of it, so that cast stays.
+    if (expr->kind == AWST_REINTERPRET_CAST && expr->reinterpret_cast.expr->wtype->immutable) {
         expr = expr->reinterpret_cast.expr;
     }
     if (expr->wtype == wtype) {
@@ -180,4 +181,31 @@ AwstExpr *expr_pin_place(Library *library, AwstExpr *place) {
     default:
         return expr_once(library, place);
     }
+}
+
+static bool is_part(const AwstExpr *expr) {
+    return expr->kind == AWST_INDEX || expr->kind == AWST_FIELD || expr->kind == AWST_TUPLE_ITEM;
+}
+
+bool expr_is_storage(const AwstExpr *expr) {
+    return expr->kind == AWST_APP_STATE || expr->kind == AWST_APP_ACCOUNT_STATE ||
+           expr->kind == AWST_BOX_VALUE;
+}
+
+AwstExpr *expr_reopen_place(Library *library, AwstExpr *place) {
+    context_check_stack(library->context, place->span);
+    if (!is_part(place)) {
+        return place;
+    }
+    AwstExpr *reopened = awst_clone(library->arena, place);
+    AwstExpr **base =
+        place->kind == AWST_FIELD ? &reopened->field.base : &reopened->tuple_item.base;
+    if (place->kind == AWST_INDEX) {
+        base = &reopened->index.base;
+        AwstExpr *shared =
+            (*base)->kind == AWST_SINGLE_EVALUATION ? (*base)->single_evaluation.source : *base;
+        *base = is_part(shared) || expr_is_storage(shared) ? shared : *base;
+    }
+    *base = expr_reopen_place(library, *base);
+    return reopened;
 }

@@ -42,8 +42,14 @@ AwstExpr *expr_tuple(Library *library, Span span, AwstList items);
 const WType *wtype_maybe(Library *library, const WType *value);
 AwstStmt *expr_statement(Library *library, AwstExpr *expr);
 
+// Whether it is a value in global or local state, or in a box.
+bool expr_is_storage(const AwstExpr *expr);
+
 // An expression that may be used many times, and is evaluated at the first.
 AwstExpr *expr_once(Library *library, AwstExpr *expr);
 // The same for a place, such as `self.boxes[f()].items`, which must stay one that can be assigned
 // to: only the keys and indices on the way to it are evaluated once.
 AwstExpr *expr_pin_place(Library *library, AwstExpr *place);
+// A place to write to. `items[-1]` reads `items` once for two uses, but a write must reach `items`
+// itself.
+AwstExpr *expr_reopen_place(Library *library, AwstExpr *place);

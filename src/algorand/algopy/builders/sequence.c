@@ -32,13 +32,17 @@ Builder *sequence_index(Library *library, Builder *self, Builder *index, Span sp
     if (from_end) {
         index = builder_unary(library, OPERATOR_MINUS, index, index->span);
     }
+    if (literal_number(index, &number)) {
+        index = builder_convert_literal(library, index, &pytype_uint64);
+    }
     index = signature_check(library, index, "UInt64 | int", NULL);
     if (builder_is_poison(index)) {
         return index;
     }
     AwstExpr *position = index->expr;
     if (from_end) {
-        base = has_fixed_length(self->type) ? base : expr_pin_place(library, base);
+        base =
+            has_fixed_length(self->type) ? base : expr_once(library, expr_pin_place(library, base));
         position =
             expr_subtract(library, index->span, sequence_length(library, base, span), position);
     }
@@ -82,14 +86,7 @@ static const PyType *iterator_iterate(Library *library, Builder *self, AwstExpr 
     return self->type->item;
 }
 
-static AwstExpr *iterator_resolve(Library *library, Builder *self) {
-    return library_error(library, self->span, "only a `for` loop can use the result of `%s`",
-                         self->type->name)
-        ->expr;
-}
-
-const PyClass class_iterator = {
-    .actions = {.iterate = iterator_iterate, .resolve = iterator_resolve}};
+const PyClass class_iterator = {.actions = {.iterate = iterator_iterate}};
 
 static Builder *iterator_create(const Call *call, const PyType *item, AwstExpr *sequence) {
     Library *library = call->library;

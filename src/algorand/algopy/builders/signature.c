@@ -223,6 +223,16 @@ static Builder *check_argument(const Call *call, Builder *value, Str spelling) {
                                    : check_value(call->library, value, spelling, call->type);
 }
 
+// After a wrong call, a stand-in of the result's type lets its uses be checked too.
+static Builder *failed_result(const Call *call) {
+    const PyType *type = call->result;
+    if (!type || !type->wtype || type->generic) {
+        return builder_poison(call->library, call->span);
+    }
+    return call_result(call,
+                       expr_op(call->library, call->span, type->wtype, "err", NULL, (AwstList){0}));
+}
+
 Builder *member_call(Library *library, const Member *member, Builder *self, ArgumentList arguments,
                      Span span) {
     Call call = call_begin(library, member, self, span);
@@ -232,7 +242,7 @@ Builder *member_call(Library *library, const Member *member, Builder *self, Argu
     size_t *places =
         builder_match_arguments(library, callee, signature.parameters, arguments, span);
     if (!places) {
-        return builder_poison(library, span);
+        return failed_result(&call);
     }
     call.values = ARENA_ARRAY(library->arena, Builder *, signature.parameters.count);
     bool valid = true;
@@ -249,7 +259,7 @@ Builder *member_call(Library *library, const Member *member, Builder *self, Argu
         }
     }
     complain_of_missing(&call, callee, signature.wanted);
-    return valid ? member->build(&call) : builder_poison(library, span);
+    return valid ? member->build(&call) : failed_result(&call);
 }
 
 typedef struct {

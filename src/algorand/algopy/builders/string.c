@@ -48,7 +48,8 @@ static Builder *string_contains(Library *library, Builder *self, Builder *item, 
 }
 
 static AwstExpr *byte_length(Library *library, AwstExpr *string, Span span) {
-    return expr_len(library, span, expr_cast(library, span, &wtype_bytes, string));
+    return expr_once(library,
+                     expr_len(library, span, expr_cast(library, span, &wtype_bytes, string)));
 }
 
 // `startswith`, or `endswith` if the member's tag is set.
@@ -57,14 +58,12 @@ static Builder *build_affix_test(Call *call) {
     Span span = call->span;
     AwstExpr *affix = expr_once(library, call->values[0]->expr);
     AwstExpr *whole = expr_once(library, call->self->expr);
-    AwstExpr *too_long = expr_compare_numbers(library, span, byte_length(library, affix, span),
-                                              AWST_GT, byte_length(library, whole, span));
-    AwstExpr *start = call->member->tag
-                          ? expr_subtract(library, span, byte_length(library, whole, span),
-                                          byte_length(library, affix, span))
-                          : expr_uint64(library, span, 0);
-    AwstExpr *part = EXPR_OP(library, span, &wtype_string, "extract3", whole, start,
-                             byte_length(library, affix, span));
+    AwstExpr *affix_length = byte_length(library, affix, span);
+    AwstExpr *whole_length = byte_length(library, whole, span);
+    AwstExpr *too_long = expr_compare_numbers(library, span, affix_length, AWST_GT, whole_length);
+    AwstExpr *start = call->member->tag ? expr_subtract(library, span, whole_length, affix_length)
+                                        : expr_uint64(library, span, 0);
+    AwstExpr *part = EXPR_OP(library, span, &wtype_string, "extract3", whole, start, affix_length);
     return call_result(call,
                        expr_conditional(library, span, &wtype_bool, too_long,
                                         expr_bool(library, span, false),

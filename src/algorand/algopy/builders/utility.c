@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-// ARC-65 advises against logged errors longer than this.
+// ARC-65 advises against logged errors as long as this.
 #define LONG_ERROR_BYTES 64
 
 static AwstExpr *logged_bytes(Library *library, Builder *value) {
@@ -94,7 +94,7 @@ static void advise_on_error(const Call *call, const char *prefix, const char *co
         diagnostic_warning(context, call->span,
                            "the prefix `AER` is kept for errors that an ARC defines");
     }
-    if (whole.length > LONG_ERROR_BYTES) {
+    if (whole.length >= LONG_ERROR_BYTES) {
         diagnostic_warning(context, call->span, "this error adds %zu bytes to the program",
                            whole.length);
     } else if (whole.length == sizeof(uint64_t) || whole.length == ADDRESS_BYTES) {
