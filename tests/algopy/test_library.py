@@ -55,6 +55,7 @@ MISTAKES = [
     ("x = ReferenceArray[Bytes]()", "Ref", "fixed size"),
     ("x = Array((u, b))", "b)", "expected `UInt64`, found `Bytes`"),
     ("x = urange(3)", "urange", "only a `for` loop"),
+    ("x = Box(Array[Array[UInt64]], key=b).value[-1]", "Box", "needs `.copy()`"),
     ("fr.a = u", "fr.a", "frozen"),
     ("b[0] = b", "b[0]", "immutable"),
     ("assert fr", "fr", "always true"),

@@ -1,6 +1,7 @@
 // The `.copy()` rule. On the AVM, arrays and structs are bytes, and each assignment copies them; in
 // Python it would share them. The two agree only if no mutable value ever has two names.
 #include "algorand/algopy/body/body.h"
+#include "algorand/algopy/builders/expr.h"
 
 typedef struct {
     Context *context;
@@ -22,17 +23,14 @@ static bool holds_mutable(const WType *type) {
     return wtype_is_arc4(type);
 }
 
-static bool is_storage(const AwstExpr *expr) {
-    return expr->kind == AWST_APP_STATE || expr->kind == AWST_APP_ACCOUNT_STATE ||
-           expr->kind == AWST_BOX_VALUE;
-}
-
 // Whether the value can still be reached under a name after this use.
 static bool has_a_name(const AwstExpr *expr) {
     for (;;) {
         switch (expr->kind) {
         case AWST_INDEX:
+            // A negative index shares its sequence with the length.
             expr = expr->index.base;
+            expr = expr->kind == AWST_SINGLE_EVALUATION ? expr->single_evaluation.source : expr;
             break;
         case AWST_TUPLE_ITEM:
             expr = expr->tuple_item.base;
@@ -42,7 +40,7 @@ static bool has_a_name(const AwstExpr *expr) {
             break;
         default:
             return expr->kind == AWST_VAR || expr->kind == AWST_STATE_GET ||
-                   expr->kind == AWST_STATE_GET_EX || is_storage(expr);
+                   expr->kind == AWST_STATE_GET_EX || expr_is_storage(expr);
         }
     }
 }
@@ -112,7 +110,7 @@ static void check_call(Check *check, const AwstExpr *call) {
         const AwstExpr *value = (*argument)->call_arg.value;
         if (value->kind != AWST_VAR) {
             require_copy(check, value,
-                         is_storage(value) ? "passed from storage" : "passed on its own");
+                         expr_is_storage(value) ? "passed from storage" : "passed on its own");
         }
     }
 }

@@ -194,6 +194,13 @@ bool expr_is_storage(const AwstExpr *expr) {
 
 AwstExpr *expr_reopen_place(Library *library, AwstExpr *place) {
     context_check_stack(library->context, place->span);
+    if (place->kind == AWST_TUPLE) {
+        AwstList items = {0};
+        VEC_EACH (item, place->tuple.items) {
+            VEC_PUSH(library->arena, &items, expr_reopen_place(library, *item));
+        }
+        return expr_tuple(library, place->span, items);
+    }
     if (!is_part(place)) {
         return place;
     }
