@@ -63,14 +63,20 @@ class Checker:
         return None
 
 
-def nameless(term: str) -> str:
-    """Keeps only the numbers of variables, and so nothing of the layout that their names cause."""
-    words = re.findall(r'"(?:[^"\\]|\\.)*"|[()\[\]]|[^\s()\[\]]+', term)
-    is_variable = re.compile(r"[\w'-]+_(\d+)")
-    return " ".join(
-        word if before == "builtin" else is_variable.sub(r"\1", word) if word[0] != '"' else word
-        for before, word in zip(["", *words], words, strict=False)
-    )
+def nameless(term: str) -> list[str]:
+    """Its words, with the depth of its binder for each variable."""
+    words: list[str] = []
+    brackets: list[str | None] = []  # the name that each open bracket binds
+    for word in re.findall(r'"(?:[^"\\]|\\.)*"|[()\[\]]|[^\s()\[\]]+', term):
+        if word in "([":
+            brackets.append(None)
+        elif word in ")]":
+            brackets.pop()
+        elif words[-2:] == ["(", "lam"]:
+            brackets[-1] = word
+        depths = [depth for depth, name in enumerate(brackets) if name == word]
+        words.append(f"@{depths[-1]}" if depths else word)
+    return words
 
 
 def main() -> int:

@@ -141,7 +141,8 @@ static void report_failure(Context *context, const UplcOutcome *outcome) {
     }
 }
 
-static Status evaluate(Context *context, UplcTarget target, UplcRun run, bool debug) {
+static Status evaluate(Context *context, UplcTarget target, UplcRun run, UplcNames names,
+                       bool debug) {
     Arena *arena = context->arena;
     Breakdown breakdown = {.code = run.code};
     run.observer = debug ? add_charge : NULL;
@@ -152,7 +153,7 @@ static Status evaluate(Context *context, UplcTarget target, UplcRun run, bool de
         return STATUS_FAILED;
     }
     Buffer result = {.arena = arena};
-    uplc_print_term(arena, outcome.term, UPLC_NAMES_NUMBERED, &result);
+    uplc_print_term(arena, outcome.term, names, &result);
     Buffer out = {.arena = arena};
     write_entry(&(JsonWriter){.out = &out, .indent = 2}, "result", buffer_str(&result),
                 outcome.cost);
@@ -211,7 +212,8 @@ static Status command_eval(Cli *cli) {
     program.term = apply_arguments(context, program.term, operands);
     UplcRun run = {.code = link_or_stop(context, program), .wants_term = true};
     run.budget = unlimited ? UPLC_UNLIMITED_BUDGET : UPLC_TRANSACTION_BUDGET;
-    return evaluate(context, (UplcTarget){version, (int)protocol}, run, debug);
+    UplcNames names = flat || cbor ? UPLC_NAMES_NUMBERED : UPLC_NAMES_AS_GIVEN;
+    return evaluate(context, (UplcTarget){version, (int)protocol}, run, names, debug);
 }
 
 // `direction` is the option that names the form of variables.
@@ -254,7 +256,7 @@ static Status command_decode(Cli *cli) {
     const char *path = parse_encoding(cli, "tercet aiken uplc decode [OPTIONS] FILE",
                                       "Decodes flat to UPLC text.", "from", &encoding);
     UplcProgram program = uplc_unlink(context->arena, load_flat(context, path, encoding));
-    bool has_names = flat_naming(encoding) == FLAT_NAMED;
+    bool has_names = flat_naming(encoding) != FLAT_DE_BRUIJN;
     cli_print(program_text(context->arena, program,
                            has_names ? UPLC_NAMES_AS_GIVEN : UPLC_NAMES_NUMBERED));
     cli_print(STR("\n"));
