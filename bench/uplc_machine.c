@@ -46,7 +46,7 @@ static void time_file(Context *context, UplcMachine *machine, const char *path, 
 
 static void time_files(Context *context, void *data) {
     char **arguments = data;
-    UplcMachine *machine = uplc_machine_create(context->arena, (UplcTarget){PLUTUS_V3, 10});
+    UplcMachine *machine = uplc_machine_create(context->arena, (UplcTarget){PLUTUS_V3, 11});
     for (char **path = arguments + 1; *path; path++) {
         time_file(context, machine, *path, strtol(arguments[0], NULL, 10));
     }

@@ -3,6 +3,9 @@
 
 Status command_aiken(Cli *cli) {
     static const Command commands[] = {
+        {"address", "print a validator's address", command_aiken_address},
+        {"blueprint", "use a blueprint: hashes, parameters, conversion", command_aiken_blueprint},
+        {"tx", "simulate a transaction", command_aiken_tx},
         {"uplc", "evaluate, encode, decode and format UPLC", command_aiken_uplc},
     };
     return cli_dispatch(cli, "tercet aiken", commands, COUNT_OF(commands));

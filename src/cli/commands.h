@@ -4,6 +4,9 @@
 #include "cli/cli.h"
 
 CommandBody command_aiken;
+CommandBody command_aiken_address;
+CommandBody command_aiken_blueprint;
+CommandBody command_aiken_tx;
 CommandBody command_aiken_uplc;
 CommandBody command_algopy;
 CommandBody command_field;

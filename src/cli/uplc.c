@@ -2,6 +2,7 @@
 #include "cardano/uplc/flat.h"
 #include "cardano/uplc/machine.h"
 #include "cardano/uplc/text.h"
+#include "cli/cardano.h"
 #include "cli/commands.h"
 #include "core/file.h"
 #include "core/json.h"
@@ -33,7 +34,7 @@ static UplcProgram load_text(Context *context, const char *path) {
     return program;
 }
 
-static Str load_bytes(Context *context, const char *path, bool hex) {
+Str cli_load_bytes(Context *context, const char *path, bool hex) {
     Str bytes = {0};
     if (!hex) {
         if (!file_read(context->arena, path, LIMIT_SOURCE_BYTES, &bytes)) {
@@ -53,7 +54,7 @@ static Str load_bytes(Context *context, const char *path, bool hex) {
 }
 
 static const UplcCode *load_flat(Context *context, const char *path, Encoding encoding) {
-    Str bytes = load_bytes(context, path, encoding.hex);
+    Str bytes = cli_load_bytes(context, path, encoding.hex);
     Str inside = {0};
     bool is_wrapped = uplc_script_unwrap(context->arena, bytes, &inside);
     const char *error = "it is not one CBOR byte string";
@@ -132,7 +133,7 @@ static void write_breakdown(Buffer *out, const Breakdown *breakdown) {
     buffer_add_byte(out, '\n');
 }
 
-static void report_failure(Context *context, const UplcOutcome *outcome) {
+void cli_report_outcome(Context *context, const UplcOutcome *outcome) {
     Diagnostic *error = diagnostic_error(context, outcome->error_span, "%s", outcome->error);
     diagnostic_note(error, "cpu: %lld", (long long)outcome->cost.cpu);
     diagnostic_note(error, "memory: %lld", (long long)outcome->cost.memory);
@@ -149,7 +150,7 @@ static Status evaluate(Context *context, UplcTarget target, UplcRun run, UplcNam
     run.observer_data = &breakdown;
     UplcOutcome outcome = uplc_evaluate(uplc_machine_create(arena, target), arena, &run);
     if (outcome.status != UPLC_SUCCEEDED) {
-        report_failure(context, &outcome);
+        cli_report_outcome(context, &outcome);
         return STATUS_FAILED;
     }
     Buffer result = {.arena = arena};
@@ -178,6 +179,15 @@ static UplcTerm *apply_arguments(Context *context, UplcTerm *term, CStringList o
     return term;
 }
 
+int cli_check_protocol(Cli *cli, int64_t protocol, PlutusVersion plutus) {
+    int oldest = uplc_builtin_protocol(UPLC_ADD_INTEGER, plutus);
+    if (protocol < oldest || protocol > UPLC_NEWEST_PROTOCOL) {
+        cli_usage_error(cli, "Plutus V%d runs under protocols %d to %d", (int)plutus, oldest,
+                        UPLC_NEWEST_PROTOCOL);
+    }
+    return (int)protocol;
+}
+
 static Status command_eval(Cli *cli) {
     bool flat = false;
     bool cbor = false;
@@ -199,11 +209,7 @@ static Status command_eval(Cli *cli) {
                             "Evaluates a UPLC program, applied to the terms that follow it.",
                             options, COUNT_OF(options), 1, SIZE_MAX});
     PlutusVersion version = (PlutusVersion)(plutus[1] - '0');
-    int oldest = uplc_builtin_protocol(UPLC_ADD_INTEGER, version);
-    if (protocol < oldest || protocol > UPLC_NEWEST_PROTOCOL) {
-        cli_usage_error(cli, "Plutus V%d runs under protocols %d to %d", (int)version, oldest,
-                        UPLC_NEWEST_PROTOCOL);
-    }
+    UplcTarget target = {version, cli_check_protocol(cli, protocol, version)};
     Context *context = cli->context;
     const char *path = operands.items[0];
     UplcProgram program =
@@ -213,7 +219,7 @@ static Status command_eval(Cli *cli) {
     UplcRun run = {.code = link_or_stop(context, program), .wants_term = true};
     run.budget = unlimited ? UPLC_UNLIMITED_BUDGET : UPLC_TRANSACTION_BUDGET;
     UplcNames names = flat || cbor ? UPLC_NAMES_NUMBERED : UPLC_NAMES_AS_GIVEN;
-    return evaluate(context, (UplcTarget){version, (int)protocol}, run, names, debug);
+    return evaluate(context, target, run, names, debug);
 }
 
 // `direction` is the option that names the form of variables.

@@ -11,7 +11,7 @@ fn main() {
         let (mut best, mut memory) = (f64::INFINITY, 0);
         for _ in 0..rounds {
             let start = Instant::now();
-            let program = flat::decode::<DeBruijn>(&arena, &bytes, PlutusVersion::V3, 10);
+            let program = flat::decode::<DeBruijn>(&arena, &bytes, PlutusVersion::V3, 11);
             let outcome = program.expect("a program").eval(&arena);
             assert!(outcome.term.is_ok(), "{path} failed");
             memory = outcome.info.consumed_budget.mem;

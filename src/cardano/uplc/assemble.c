@@ -12,7 +12,7 @@ Assembler assemble_begin(Arena *arena, size_t expected_nodes) {
     return assembler;
 }
 
-const UplcCode *assemble_end(Assembler *assembler, UplcVersion version) {
+UplcCode *assemble_end(Assembler *assembler, UplcVersion version) {
     UplcCode *code =
         ARENA_MAKE(assembler->arena, UplcCode, .version = version, .nodes = assembler->nodes.items,
                    .count = assembler->nodes.count, .origins = assembler->origins.items,
@@ -163,11 +163,13 @@ const UplcCode *uplc_link(Context *context, Arena *arena, UplcProgram program) {
 }
 
 const UplcCode *uplc_code_apply(Context *context, Arena *arena, const UplcCode *code,
-                                const UplcConstant *const *arguments, size_t count) {
+                                const UplcConstant *data, Str cbor) {
     UplcProgram program = uplc_unlink(arena, code);
-    for (size_t i = 0; i < count; i++) {
-        UplcTerm *argument = uplc_constant(arena, NO_SPAN, arguments[i]);
-        program.term = uplc_apply(arena, NO_SPAN, program.term, argument);
+    program.term = uplc_apply(arena, NO_SPAN, program.term, uplc_constant(arena, NO_SPAN, data));
+    UplcCode *applied = (UplcCode *)uplc_link(context, arena, program);
+    if (applied) {
+        applied->encodings = map_copy(arena, &code->encodings);
+        map_put(arena, &applied->encodings, data, arena_copy(arena, &cbor, sizeof(cbor)));
     }
-    return uplc_link(context, arena, program);
+    return applied;
 }

@@ -52,7 +52,7 @@ typedef enum {
 } Awaits;
 
 Assembler assemble_begin(Arena *arena, size_t expected_nodes);
-const UplcCode *assemble_end(Assembler *assembler, UplcVersion version);
+UplcCode *assemble_end(Assembler *assembler, UplcVersion version);
 
 // Before assemble_lambda, for a lambda that assemble_find may be asked about.
 void assemble_declare(Assembler *assembler, const UplcBinder *binder);

@@ -91,6 +91,10 @@ const UplcConstant *uplc_data_wrap(UplcHeap *heap, UplcDataKind kind, const Uplc
 const UplcConstant *uplc_data_record(UplcHeap *heap, int64_t tag, const UplcConstant *const *fields,
                                      size_t count);
 
+// Takes the Data from `first` on off a parser's stack, as a list of them or of their pairs.
+const UplcConstant *uplc_data_items_pop(UplcHeap *heap, UplcConstantList *stack, size_t first,
+                                        bool is_map);
+
 UplcTypeKind uplc_constant_kind(const UplcConstant *constant);
 const UplcType *uplc_constant_type(const UplcConstant *constant);
 // Of the same type and value. Data compares as equalsData does.

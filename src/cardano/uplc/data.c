@@ -1,8 +1,6 @@
 // Data as CBOR, in the form that the Plutus Core specification gives it.
 #include "cardano/uplc/data.h"
 
-#include "cardano/uplc/object.h"
-
 enum {
     CHUNK_SIZE = 64,
     TAG_POSITIVE = 2,

@@ -17,6 +17,7 @@ typedef struct {
     UplcHeap heap;
     size_t type_tags; // read so far for the current constant
     Map binders;      // from a named variable's number
+    Map encodings;
 } Reader;
 
 static const char cut_short[] = "the program is cut short";
@@ -176,6 +177,18 @@ static const UplcConstant *read_sequence(Reader *reader, const UplcType *type) {
                                    : uplc_array(&reader->heap, type, items.items, items.count);
 }
 
+static const UplcConstant *read_data(Reader *reader) {
+    Arena *arena = reader->heap.arena;
+    Str cbor = read_bytes(reader);
+    const char *error = NULL;
+    const UplcConstant *data = uplc_data_decode(arena, cbor, &error);
+    if (!data) {
+        return fail(reader, error);
+    }
+    map_put(arena, &reader->encodings, data, arena_copy(arena, &cbor, sizeof(cbor)));
+    return data;
+}
+
 // NULL only after an error.
 static const UplcConstant *read_content(Reader *reader, const UplcType *type) {
     UplcHeap *heap = &reader->heap;
@@ -201,8 +214,7 @@ static const UplcConstant *read_content(Reader *reader, const UplcType *type) {
         return part && second ? object_new_cell(heap, OBJECT_PAIR, type, part, second) : NULL;
     }
     case UPLC_DATA:
-        part = uplc_data_decode(heap->arena, read_bytes(reader), &error);
-        return part ? part : fail(reader, error);
+        return read_data(reader);
     case UPLC_VALUE:
         part = read_sequence(reader, uplc_value_entries_type(heap->arena));
         part = part ? uplc_value_from_entries(heap, part, &error) : NULL;
@@ -349,7 +361,9 @@ const UplcCode *uplc_flat_decode(Arena *arena, Str bytes, FlatNaming naming, con
         *error = str_format(arena, "%s, at byte %zu", reader.error, reader.error_position / 8).data;
         return NULL;
     }
-    return assemble_end(&assembler, version);
+    UplcCode *code = assemble_end(&assembler, version);
+    code->encodings = reader.encodings;
+    return code;
 }
 
 bool uplc_script_unwrap(Arena *arena, Str script, Str *flat) {

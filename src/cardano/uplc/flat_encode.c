@@ -107,8 +107,11 @@ static void write_content(Writer *writer, const UplcConstant *constant) {
         break;
     case UPLC_DATA: {
         Buffer cbor = {.arena = arena};
-        uplc_data_encode(arena, constant, &cbor);
-        write_bytes(writer, buffer_str(&cbor));
+        const Str *known = writer->code ? map_get(&writer->code->encodings, constant) : NULL;
+        if (!known) {
+            uplc_data_encode(arena, constant, &cbor);
+        }
+        write_bytes(writer, known ? *known : buffer_str(&cbor));
         break;
     }
     case UPLC_LIST:

@@ -95,6 +95,7 @@ static size_t heap_used(const UplcMachine *machine) {
 void heap_start(UplcMachine *machine) {
     open_first_space(machine);
     arena_reset(machine->heap.arena);
+    machine->unscanned.count = 0;
     machine->collect_at = heap_used(machine) + FIRST_COLLECTION;
 }
 

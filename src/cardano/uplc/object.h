@@ -151,10 +151,6 @@ ALWAYS_INLINE Object *object_new_blob(UplcHeap *heap, ObjectKind kind, size_t le
     return object_new(heap, kind, length, bytes_words(length));
 }
 
-// Takes the Data from `first` on off a parser's stack, as a list of them or of their pairs.
-const Object *uplc_data_items_pop(UplcHeap *heap, UplcConstantList *stack, size_t first,
-                                  bool is_map);
-
 // A pair or a list cell.
 ALWAYS_INLINE const Object *object_new_cell(UplcHeap *heap, ObjectKind kind, const UplcType *type,
                                             const Object *first, const Object *second) {

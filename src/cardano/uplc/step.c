@@ -288,7 +288,7 @@ ALWAYS_INLINE Next take_branch(Registers *self) {
     } else if (LIKELY(self->machine->model->target.protocol >= 11)) {
         chosen = select_for_constant(value, node->count);
     } else {
-        return refuse(self, "before protocol 11 use `case` on", value);
+        return refuse(self, "use `case`, before protocol 11, on", value);
     }
     if (UNLIKELY(chosen.branch >= node->count)) {
         return refuse(self, "choose one of these branches for", value);
