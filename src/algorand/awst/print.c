@@ -5,6 +5,8 @@
 #include <inttypes.h>
 
 #define INDENT 4
+// A long `elif` chain nests, and its text would otherwise grow with the square of its length.
+#define MOST_INDENT 200
 
 typedef struct {
     Context *context;
@@ -31,7 +33,8 @@ static void begin_item(Printer *printer, bool is_first, const char *key) {
 static void print_children(Printer *printer, AwstList children) {
     Buffer *out = printer->out;
     bool on_lines = stands_on_a_line(children.items[0]);
-    out->indent += on_lines ? INDENT : 0;
+    int step = on_lines && out->indent < MOST_INDENT ? INDENT : 0;
+    out->indent += step;
     VEC_EACH (child, children) {
         if (on_lines) {
             buffer_newline(out);
@@ -41,7 +44,7 @@ static void print_children(Printer *printer, AwstList children) {
         print_node(printer, *child);
     }
     if (on_lines) {
-        out->indent -= INDENT;
+        out->indent -= step;
         buffer_newline(out);
     }
 }

@@ -157,7 +157,7 @@ static void write_docstring(Arena *arena, Buffer *out, const char *text) {
     buffer_line(out, "\"\"\"");
     StrList lines = str_split(arena, str_from(text), '\n');
     VEC_EACH (line, lines) {
-        buffer_add_repeated(out, ' ', line->length ? (size_t)out->indent : 0);
+        buffer_add_repeated(out, ' ', str_trim(*line).length ? (size_t)out->indent : 0);
         for (size_t index = 0; index < line->length; index++) {
             bool would_close =
                 str_starts_with(str_slice(*line, index, line->length), STR("\"\"\""));

@@ -259,9 +259,10 @@ static void bind_assignment(Module *module, PyNodeList targets, const PyNode *va
             bind_alias(module, targets.items[0], value);
         }
     } else {
-        Builder *constant = constant_evaluate(module, value);
+        Builder *constant = NULL;
         VEC_EACH (target, targets) {
             if (check_target(module, *target)) {
+                constant = constant ? constant : constant_evaluate(module, value);
                 bind_constant(module, *target, constant, false);
             }
         }

@@ -6,13 +6,15 @@
 #include <stdlib.h>
 #include <uniconv.h>
 
-// Python ignores case, and takes `_` for `-`. iconv spells Latin-1 and its kin without either.
+// Python ignores case, and takes `_` for `-`. iconv has `LATIN1` and `UTF-16LE`, with neither.
 static const char *iconv_name(Arena *arena, Str encoding) {
     Buffer name = {.arena = arena};
     for (size_t index = 0; index < encoding.length; index++) {
         int byte = toupper((unsigned char)encoding.data[index]);
-        bool after_latin = str_is(buffer_str(&name), "LATIN");
-        if (isalnum(byte) || !after_latin) {
+        Str so_far = buffer_str(&name);
+        bool joins =
+            str_is(so_far, "LATIN") || str_is(so_far, "UTF-16") || str_is(so_far, "UTF-32");
+        if (isalnum(byte) || !joins) {
             buffer_add_byte(&name, isalnum(byte) ? byte : '-');
         }
     }

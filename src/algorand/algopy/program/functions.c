@@ -70,7 +70,7 @@ static void add_parameter(Scope *scope, UserFunction *function, const PyNode *no
         type = annotation_type(scope, node->arg.annotation);
     }
     const WType *wtype = pytype_wtype(scope->library, type, node->span);
-    if (wtype == &wtype_void) {
+    if (wtype == &wtype_void && type != &pytype_poison) {
         library_error(scope->library, node->span, "a parameter cannot be `%s`", type->name);
     }
     bool is_valid = wtype && wtype != &wtype_void;

@@ -42,7 +42,8 @@ static void declare_member(UserClass *class, const PyNode *statement) {
     if (!member->type) {
         library_error(scope.library, annotation->span, "`Final` needs a type here: `Final[...]`");
         member->type = &pytype_poison;
-    } else if (!pytype_wtype(scope.library, member->type, annotation->span)) {
+    } else if (member->type == &pytype_poison ||
+               !pytype_wtype(scope.library, member->type, annotation->span)) {
         member->type = &pytype_poison;
     } else if (!pytype_is_storage_proxy(member->type)) {
         member->definition =
