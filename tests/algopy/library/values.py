@@ -85,7 +85,15 @@ class Values(ARC4Contract):
     def strings(self, text: String) -> None:
         text += "!"
         log(text + "a", "a" + text, text == "a", "a" in text, not text, sep=", ")
-        log(text.startswith("a"), text.endswith(text + text), text.join(("a", text, text)))
+        log(text.join(("a", text, text)))
+
+    @arc4.abimethod
+    def prefix(self, text: String) -> bool:
+        return text.startswith("a")
+
+    @arc4.abimethod
+    def suffix(self, text: String) -> bool:
+        return text.endswith(text + text)
 
     @arc4.abimethod
     def tuples(self, a: UInt64, entry: Entry) -> None:

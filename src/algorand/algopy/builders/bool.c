@@ -20,8 +20,9 @@ static Builder *bool_compare(Library *library, Builder *self, AwstComparison op,
 }
 
 static Builder *build_bool(Call *call) {
-    return call->values[0] ? builder_truth(call->library, call->values[0], false, call->span)
-                           : builder_of_bool(call->library, false, call->span);
+    return call->values[0]
+               ? builder_truth(call->library, call->values[0], false, call->span)
+               : builder_of_test(call->library, expr_bool(call->library, call->span, false));
 }
 
 const PyClass class_bool = {

@@ -181,32 +181,44 @@ static Builder *bytes_slice(Library *library, Builder *self, Slice slice, Span s
                                     .base = self->expr, .begin_index = begin, .end_index = end));
 }
 
-static Builder *report_unknown_length(const Call *call) {
-    return library_error(call->library, call->span,
-                         "the length is unknown: write it, as in `FixedBytes[typing.Literal[4]]`");
+// The type to make, which if it is unapplied takes the length of a constant. Poison if unknown.
+static const PyType *fixed_type(const Call *call) {
+    const Builder *value = call->values[0];
+    if (!call->type->generic) {
+        return call->type;
+    }
+    if (!value || value->expr->kind != AWST_BYTES_CONSTANT) {
+        return library_error(
+                   call->library, call->span,
+                   "the length is unknown: write it, as in `FixedBytes[typing.Literal[4]]`")
+            ->type;
+    }
+    return pytype_sized(call->library, PYTYPE_FIXED_BYTES,
+                        (int64_t)value->expr->bytes_constant.value.length);
 }
 
 static Builder *build_fixed(Call *call) {
     Library *library = call->library;
-    Builder *value = call->values[0];
-    if (call->type->generic) {
-        if (!value || value->expr->kind != AWST_BYTES_CONSTANT) {
-            return report_unknown_length(call);
-        }
-        AwstBytesConstant constant = value->expr->bytes_constant;
-        return bytes_constant(library, call->type, constant.value, constant.encoding, call->span);
+    const PyType *type = fixed_type(call);
+    Builder *value = call->values[0] ? call->written.items[0].value : NULL;
+    if (type == &pytype_poison) {
+        return builder_poison(library, call->span);
+    }
+    if (!value && type->length == 0) {
+        return bytes_constant(library, type, STR(""), AWST_ENCODING_UNKNOWN, call->span);
     }
     if (!value) {
-        return call_result(call, EXPR_OP(library, call->span, call->type->wtype, "bzero",
-                                         expr_uint64(library, call->span, call->type->length)));
+        return call_result(call, EXPR_OP(library, call->span, type->wtype, "bzero",
+                                         expr_uint64(library, call->span, type->length)));
     }
-    return value->type == call->type
-               ? value
-               : call_result(call, sized(library, call->type, value->expr, call->span));
+    return value->expr
+               ? builder_of_expr(library, type, sized(library, type, value->expr, call->span))
+               : builder_convert_literal(library, value, type);
 }
 
 static Builder *build_fixed_from_bytes(Call *call) {
-    return call->type->generic ? build_fixed(call) : build_from_bytes(call);
+    call->result = call->type = fixed_type(call);
+    return build_from_bytes(call);
 }
 
 // clang-format off
