@@ -33,6 +33,10 @@ FOLDERS = (
 
 # Cases that cannot pass on this back end, with the reason.
 EXCEPTIONS = {
+    "test_write_local_field[skip_value_mesh-tercet]": (
+        "its reference takes the field's last value for a missing neighbour, as NumPy does for "
+        "index -1; GT4Py excepts gtfn from it too"
+    ),
     "test_math_function_builtins_execution": "it builds FOAST by hand, with no Python source",
     "test_compile_local_program_offloads_to_worker_process": "it tests GT4Py's pool of processes",
     "test_dimensions_domain": "it expects the text of an error in GT4Py's own lowering",
@@ -116,7 +120,7 @@ class Plugin:
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         for item in items:
-            if reason := EXCEPTIONS.get(item.originalname):
+            if reason := EXCEPTIONS.get(item.name, EXCEPTIONS.get(item.originalname)):
                 item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
 
     @pytest.hookimpl(wrapper=True)
