@@ -95,6 +95,20 @@ Str aiken_token_unquote(Arena *arena, Str token) {
     return buffer_str(&out);
 }
 
+Str aiken_quote(Arena *arena, Str text) {
+    Buffer out = {.arena = arena};
+    buffer_add_byte(&out, '"');
+    for (size_t i = 0; i < text.length; i++) {
+        const char *escaped = memchr(escaped_bytes, text.data[i], sizeof escaped_bytes - 1);
+        if (escaped) {
+            buffer_add_byte(&out, '\\');
+        }
+        buffer_add_byte(&out, escaped ? escape_letters[escaped - escaped_bytes] : text.data[i]);
+    }
+    buffer_add_byte(&out, '"');
+    return buffer_str(&out);
+}
+
 static Span span_from(const Lexer *lexer, uint32_t start) {
     return (Span){lexer->file->source, start, lexer->at};
 }

@@ -388,6 +388,8 @@ void aiken_syntax_dump(Context *context, const AikenFile *file, Buffer *out);
 const char *aiken_declaration_keyword(AikenDeclarationKind kind);
 bool aiken_is_keyword(Str word);
 bool aiken_is_variable_name(Str word);
+// As a literal: in quotes, with escapes.
+Str aiken_quote(Arena *arena, Str text);
 // "st", "nd", "rd" or "th"
 const char *aiken_ordinal_suffix(uint64_t number);
 
