@@ -1,4 +1,4 @@
-// Times decoding and evaluating flat scripts, for bench/uplc.py.
+// Times decoding and evaluating flat scripts, for bench/uplc_speed.py.
 //
 //     uplc_machine ROUNDS FILE...
 //

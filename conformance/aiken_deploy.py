@@ -3,8 +3,8 @@
 usage: aiken_deploy.py --aiken PROGRAM [--scenarios PROJECT] [BLUEPRINT...]
 
 For each validator of each blueprint it applies sample parameters one by one, and compares `apply`,
-`address`, `policy`, `hash` and `convert`. PROJECT is Aiken's acceptance_tests/script_context/v3 with
-a plutus.json from either compiler: `tx simulate` is compared on each transaction under its ctx/.
+`address`, `policy`, `hash` and `convert`. PROJECT is Aiken's acceptance_tests/script_context/v3
+with a plutus.json from either compiler: `tx simulate` is compared on each transaction in its ctx/.
 That needs the PyPI package cbor-diag.
 """
 

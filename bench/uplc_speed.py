@@ -1,6 +1,6 @@
 """Compares the speed of Tercet's UPLC machine with uplc-turbo's.
 
-usage: uplc.py FOLDER TURBO
+usage: uplc_speed.py FOLDER TURBO
 
 FOLDER holds flat scripts that take no arguments, such as plutus-benchmark/validation/data of
 IntersectMBO/plutus. TURBO is the program that `cargo build --release` makes in bench/uplc_turbo.
