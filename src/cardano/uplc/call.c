@@ -186,6 +186,12 @@ static const Object *call_trace(const Call *call) {
     UplcMachine *machine = call->machine;
     Str text = str_copy(machine->outcome_arena, call_bytes(call, 0));
     VEC_PUSH(machine->outcome_arena, &machine->outcome.traces, text);
+    const char *prefix = machine->run->capture_prefix;
+    Buffer cbor = {.arena = machine->outcome_arena};
+    if (prefix && str_starts_with(text, str_from(prefix)) && object_is_data(call->arguments[1])) {
+        uplc_data_encode(call->scratch, call->arguments[1], &cbor);
+    }
+    VEC_PUSH(machine->outcome_arena, &machine->outcome.traced_data, (Str){cbor.data, cbor.length});
     return call->arguments[1];
 }
 

@@ -31,6 +31,8 @@ typedef struct {
     bool wants_term;        // fills the outcome's `term`
     UplcObserver *observer; // optional; it slows the run
     void *observer_data;
+    // If it is set, a trace whose text starts with it also hands out the Data that it returns.
+    const char *capture_prefix;
 } UplcRun;
 
 typedef enum {
@@ -44,6 +46,7 @@ typedef struct {
     UplcStatus status;
     UplcBudget cost;
     StrList traces;
+    StrList traced_data;          // parallel to `traces`: the CBOR that each captured, or nothing
     const UplcConstant *constant; // the result, or NULL if it is no constant or the run failed
     UplcTerm *term;
     const char *error; // why it failed

@@ -309,7 +309,20 @@ TEST(arguments_cost_what_applied_constants_do) {
     assert_int_equal(given.cost.cpu, uplc_evaluate(machine, context->arena, &run).cost.cpu);
 }
 
-TEST_MAIN(TEST_CASE(random_terms_run_as_in_a_plain_evaluator),
+TEST(a_marked_trace_hands_out_its_data) {
+    const char *text = "[(force (builtin trace)) (con string \"plain\") "
+                       "[(force (builtin trace)) (con string \"#marked\") (con data (I 42))]]";
+    UplcTerm *term = uplc_parse_term(context, source_create(context, "test", str_from(text)));
+    UplcRun run = {link_term(context, context->arena, term), .budget = UPLC_TEST_BUDGET,
+                   .capture_prefix = "#"};
+    UplcOutcome outcome =
+        uplc_evaluate(uplc_machine_create(context->arena, newest), context->arena, &run);
+    assert_str(outcome.traced_data.items[0], "\x18\x2a");
+    assert_int_equal(outcome.traced_data.items[1].length, 0);
+}
+
+TEST_MAIN(TEST_CASE(a_marked_trace_hands_out_its_data),
+          TEST_CASE(random_terms_run_as_in_a_plain_evaluator),
           TEST_CASE(a_long_loop_runs_in_the_memory_of_its_live_data),
           TEST_CASE(deep_recursion_keeps_its_values_through_collections),
           TEST_CASE(a_budget_is_exact_to_the_unit),
