@@ -2,8 +2,8 @@
 #include "cardano/ledger/transaction.h"
 
 #include "cardano/ledger/governance.h"
-#include "cardano/uplc/crypto.h"
 #include "cardano/uplc/flat.h"
+#include "core/crypto.h"
 
 enum {
     WITNESS_NATIVE_SCRIPTS = 1,

@@ -1,6 +1,6 @@
 // The builtins on byte strings and strings, with the hashes and signatures.
 #include "cardano/uplc/call.h"
-#include "cardano/uplc/crypto.h"
+#include "core/crypto.h"
 
 #include <unistr.h>
 

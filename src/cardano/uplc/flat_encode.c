@@ -1,10 +1,10 @@
 // Writes code as flat, and makes scripts of it.
-#include "cardano/uplc/crypto.h"
 #include "cardano/uplc/data.h"
 #include "cardano/uplc/flat.h"
 #include "cardano/uplc/flat_tags.h"
 #include "cardano/uplc/node.h"
 #include "cardano/uplc/value.h"
+#include "core/crypto.h"
 
 typedef struct {
     Buffer out;

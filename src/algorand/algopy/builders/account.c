@@ -1,36 +1,15 @@
 // Account, and arc4.Address.
 #include "algorand/algopy/builders/classes.h"
-
-#include <nettle/sha2.h>
-
-#define CHECKSUM_BYTES 4
-#define ADDRESS_CHARACTERS 58
-
-// An address is a key and the end of its SHA-512/256 hash, in base 32 without padding.
-static bool is_address(Arena *arena, Str text) {
-    Str bytes;
-    if (text.length != ADDRESS_CHARACTERS ||
-        !text_decode(arena, str_concat(arena, text, STR("======")), AWST_ENCODING_BASE32, &bytes) ||
-        bytes.length != ADDRESS_BYTES + CHECKSUM_BYTES) {
-        return false;
-    }
-    struct sha512_256_ctx hash;
-    uint8_t digest[SHA512_256_DIGEST_SIZE];
-    sha512_256_init(&hash);
-    sha512_256_update(&hash, ADDRESS_BYTES, (const uint8_t *)bytes.data);
-    sha512_256_digest(&hash, sizeof digest, digest);
-    return memcmp(bytes.data + ADDRESS_BYTES, digest + sizeof digest - CHECKSUM_BYTES,
-                  CHECKSUM_BYTES) == 0;
-}
+#include "algorand/avm/teal/address.h"
 
 static Builder *address_from_literal(Library *library, const PyType *type, Builder *literal) {
     Str text = {0};
     builder_str_value(literal, &text);
-    if (!is_address(library->arena, text)) {
+    if (!avm_address_parse(library->arena, text, &(Str){0})) {
         return library_error(
             library, literal->span,
             "this is not an address: expected %d characters of base 32 with a right checksum",
-            ADDRESS_CHARACTERS);
+            AVM_ADDRESS_CHARACTERS);
     }
     return builder_of_expr(library, type,
                            AWST_NEW(library->arena, AddressConstant, literal->span, type->wtype,

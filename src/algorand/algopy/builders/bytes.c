@@ -1,5 +1,6 @@
 // Bytes and FixedBytes.
 #include "algorand/algopy/builders/classes.h"
+#include "core/encoding.h"
 
 #include <inttypes.h>
 
@@ -33,6 +34,13 @@ Builder *bytes_from_literal(Library *library, const PyType *type, Builder *liter
     Builder *text = literal_to_string(library, &pytype_string, literal, 0);
     return builder_of_expr(library, type,
                            expr_cast(library, literal->span, type->wtype, text->expr));
+}
+
+static bool text_decode(Arena *arena, Str text, AwstBytesEncoding encoding, Str *bytes) {
+    if (encoding == AWST_ENCODING_BASE16) {
+        return str_from_hex(arena, text, bytes);
+    }
+    return (encoding == AWST_ENCODING_BASE32 ? base32_read : base64_read)(arena, text, bytes);
 }
 
 static Builder *build_from_text(Call *call) {

@@ -150,8 +150,6 @@ AwstExpr *value_from_log(Library *library, const WType *wtype, AwstExpr *log, Sp
 // `bytes` as a `wtype`, after asserting the test.
 AwstExpr *bytes_checked_cast(Library *library, const WType *wtype, AwstExpr *bytes, AwstExpr *test,
                              const char *comment);
-// The bytes of base-16, base-32 or base-64 text. False if it is not valid.
-bool text_decode(Arena *arena, Str text, AwstBytesEncoding encoding, Str *bytes);
 Builder *build_from_log(Call *call);
 Builder *build_from_bytes(Call *call);
 Builder *build_validate(Call *call);

@@ -1,5 +1,5 @@
 // Hashes and signatures, on libsodium, Nettle and libsecp256k1.
-#include "cardano/uplc/crypto.h"
+#include "core/crypto.h"
 
 #include <nettle/ripemd160.h>
 #include <nettle/sha2.h>
@@ -23,7 +23,7 @@ size_t crypto_digest_size(HashKind kind) {
     if (kind == HASH_RIPEMD_160) {
         return RIPEMD160_DIGEST_SIZE;
     }
-    return kind == HASH_BLAKE2B_224 ? 28 : 32;
+    return kind == HASH_SHA2_512 ? 64 : kind == HASH_BLAKE2B_224 ? 28 : 32;
 }
 
 // SHA-3 with the padding that it had before it was standardised.
@@ -49,6 +49,7 @@ void crypto_digest_into(HashKind kind, Str input, uint8_t *digest) {
     size_t size = crypto_digest_size(kind);
     union {
         struct sha256_ctx sha2;
+        struct sha512_ctx wide;
         struct sha3_256_ctx sha3;
         struct ripemd160_ctx ripemd;
     } state;
@@ -57,6 +58,12 @@ void crypto_digest_into(HashKind kind, Str input, uint8_t *digest) {
         sha256_init(&state.sha2);
         sha256_update(&state.sha2, input.length, bytes_of(input));
         sha256_digest(&state.sha2, size, digest);
+        break;
+    case HASH_SHA2_512:
+    case HASH_SHA2_512_256:
+        (kind == HASH_SHA2_512 ? sha512_init : sha512_256_init)(&state.wide);
+        sha512_update(&state.wide, input.length, bytes_of(input));
+        sha512_digest(&state.wide, size, digest);
         break;
     case HASH_SHA3_256:
         sha3_256_init(&state.sha3);

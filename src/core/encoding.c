@@ -1,10 +1,12 @@
-// Reads bytes written as text, as RFC 4648 defines it, with its padding.
-#include "algorand/algopy/builders/classes.h"
+#include "core/encoding.h"
+
+#include "core/buffer.h"
 
 #include <nettle/base64.h>
 
-static bool decode_base32(Arena *arena, Str text, Str *bytes) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
+static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
+
+bool base32_read(Arena *arena, Str text, Str *bytes) {
     size_t digits = text.length;
     while (digits && text.data[digits - 1] == '=') {
         digits--;
@@ -28,7 +30,7 @@ static bool decode_base32(Arena *arena, Str text, Str *bytes) {
     return text.length % 8 == 0 && text.length - digits < 8 && pending_bits < 5;
 }
 
-static bool decode_base64(Arena *arena, Str text, Str *bytes) {
+bool base64_read(Arena *arena, Str text, Str *bytes) {
     struct base64_decode_ctx decoder;
     size_t length = BASE64_DECODE_LENGTH(text.length);
     uint8_t *out = arena_alloc(arena, length + 1);
@@ -40,9 +42,20 @@ static bool decode_base64(Arena *arena, Str text, Str *bytes) {
     return valid && text.length == BASE64_ENCODE_RAW_LENGTH(length);
 }
 
-bool text_decode(Arena *arena, Str text, AwstBytesEncoding encoding, Str *bytes) {
-    if (encoding == AWST_ENCODING_BASE16) {
-        return str_from_hex(arena, text, bytes);
+Str base32_write(Arena *arena, Str bytes) {
+    Buffer out = {.arena = arena};
+    for (size_t bit = 0; bit < bytes.length * 8; bit += 5) {
+        size_t at = bit / 8;
+        unsigned pair = (unsigned)(uint8_t)bytes.data[at] << 8 |
+                        (at + 1 < bytes.length ? (uint8_t)bytes.data[at + 1] : 0);
+        buffer_add_byte(&out, alphabet[pair >> (11 - bit % 8) & 31]);
     }
-    return (encoding == AWST_ENCODING_BASE32 ? decode_base32 : decode_base64)(arena, text, bytes);
+    return buffer_str(&out);
+}
+
+Str base64_write(Arena *arena, Str bytes) {
+    size_t length = BASE64_ENCODE_RAW_LENGTH(bytes.length);
+    char *text = arena_alloc(arena, length + 1);
+    base64_encode_raw(text, bytes.length, (const uint8_t *)(bytes.length ? bytes.data : ""));
+    return (Str){text, length};
 }

@@ -1,10 +1,12 @@
-// The hashes and signatures that scripts and the ledger use.
+// The hashes and signatures that contracts and their ledgers use.
 #pragma once
 
 #include "core/str.h"
 
 typedef enum {
     HASH_SHA2_256,
+    HASH_SHA2_512,
+    HASH_SHA2_512_256,
     HASH_SHA3_256,
     HASH_KECCAK_256,
     HASH_BLAKE2B_224,
