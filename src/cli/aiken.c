@@ -3,6 +3,9 @@
 
 Status command_aiken(Cli *cli) {
     static const Command commands[] = {
+        {"build", "compile validators into a blueprint", command_aiken_build},
+        {"check", "check types and run tests", command_aiken_check},
+        {"test", "the same as `check`", command_aiken_check},
         {"address", "print a validator's address", command_aiken_address},
         {"blueprint", "use a blueprint: hashes, parameters, conversion", command_aiken_blueprint},
         {"tx", "simulate a transaction", command_aiken_tx},

@@ -7,6 +7,8 @@ CommandBody command_aiken;
 CommandBody command_aiken_address;
 CommandBody command_aiken_blueprint;
 CommandBody command_aiken_tx;
+CommandBody command_aiken_build;
+CommandBody command_aiken_check;
 CommandBody command_aiken_uplc;
 CommandBody command_algopy;
 CommandBody command_field;

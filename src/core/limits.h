@@ -65,3 +65,13 @@
 // An Aiken package, packed or unpacked. The standard library has 100 files and 1 MiB.
 #define LIMIT_AIKEN_PACKAGE_BYTES ((size_t)512 << 20)
 #define LIMIT_AIKEN_PACKAGE_FILES 50000
+
+// The cpu budget of one Aiken constant: that of 1,000 transactions, and some seconds of work.
+#define LIMIT_AIKEN_CONSTANT_CPU ((int64_t)10000000000000)
+
+// The nodes of one `when`'s decision tree, which can grow exponentially. A script has room for far
+// fewer.
+#define LIMIT_AIKEN_DECISIONS 1000000
+
+// The name of a type in a blueprint. Only a type that grows without end comes near it.
+#define LIMIT_AIKEN_SCHEMA_KEY 16384

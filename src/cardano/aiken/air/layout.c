@@ -1,0 +1,614 @@
+// Chooses each type's form at run time, and makes every conversion explicit.
+//
+// Aiken keeps all records, tuples and lists as Data. Here a type does so only if the program turns
+// some value of it into Data or back, or hands one to a builtin. Any other type becomes UPLC's
+// native `constr`, whose fields need no encoding. At -O0 every type keeps Aiken's form.
+#include "cardano/aiken/air/program.h"
+
+enum {
+    // A native value is rebuilt whenever it is evaluated, and a constant is not.
+    LARGEST_NATIVE_CONSTANT = 12,
+    // Comparing native values takes code for each variant and field.
+    MOST_VARIANTS_COMPARED = 4,
+    MOST_FIELDS_COMPARED = 3,
+};
+
+// Choosing
+
+// What is left of `room` after the nodes of this Data.
+static ptrdiff_t room_after(const UplcConstant *constant, ptrdiff_t room) {
+    switch (uplc_constant_kind(constant)) {
+    case UPLC_DATA:
+        return room > 0 ? room_after(uplc_data_content(constant), room - 1) : -1;
+    case UPLC_PAIR:
+        return room_after(uplc_second(constant), room_after(uplc_first(constant), room));
+    case UPLC_LIST:
+        for (; room >= 0 && !uplc_list_is_empty(constant); constant = uplc_tail(constant)) {
+            room = room_after(uplc_head(constant), room);
+        }
+        return room;
+    default:
+        return room;
+    }
+}
+
+static bool is_bare_variant(const AirExpr *expr) {
+    return expr->kind == AIR_CONSTRUCT && expr->count == 0;
+}
+
+static bool is_cheap_to_compare(const AirType *type) {
+    size_t fields = 0;
+    for (size_t i = 0; i < type->variant_count; i++) {
+        fields += type->variants[i].arity;
+    }
+    return type->kind != AIR_TYPE_LIST && type->variant_count <= MOST_VARIANTS_COMPARED &&
+           fields <= MOST_FIELDS_COMPARED;
+}
+
+// One type's layout binds another's only where the program moves a value between the two. So a
+// field of the script context that nothing reads leaves its type free.
+typedef struct Flow Flow;
+
+struct Flow {
+    const AirType *part;
+    bool is_read; // out of the whole, and not just put into it
+    const Flow *next;
+};
+
+typedef struct {
+    AirProgram *program;
+    const Flow **flows; // by the index of the whole's type
+    VEC(const AirType *) seen_as_data;
+} Chooser;
+
+static void add_flow(Chooser *chooser, const AirType *whole, const AirType *part, bool is_read) {
+    const Flow **first = &chooser->flows[whole->index];
+    for (const Flow *flow = *first; flow; flow = flow->next) {
+        if (flow->part == part && flow->is_read == is_read) {
+            return;
+        }
+    }
+    *first = ARENA_MAKE(chooser->program->builder.arena, Flow, part, is_read, *first);
+}
+
+static void see_as_data(Chooser *chooser, const AirType *type) {
+    VEC_PUSH(chooser->program->builder.arena, &chooser->seen_as_data, type);
+}
+
+// A small type is compared field by field, and what lies deeper with equalsData.
+static void note_comparison(Chooser *chooser, const AirType *type) {
+    if (!is_cheap_to_compare(type)) {
+        see_as_data(chooser, type);
+        return;
+    }
+    for (size_t i = 0; i < type->variant_count; i++) {
+        for (size_t j = 0; j < type->variants[i].arity; j++) {
+            see_as_data(chooser, type->variants[i].fields[j]);
+        }
+    }
+}
+
+static void note_fields(Chooser *chooser, const AirType *type, const AirVariant *variant,
+                        bool are_read) {
+    for (size_t i = 0; i < variant->arity; i++) {
+        add_flow(chooser, type, variant->fields[i], are_read);
+    }
+}
+
+static void survey(Chooser *chooser, const AirExpr *expr) {
+    context_check_stack(chooser->program->builder.context, expr->span);
+    for (size_t i = 0; i < expr->count; i++) {
+        survey(chooser, expr->operands[i]);
+    }
+    const AirType *type = expr->type;
+    switch (type ? expr->kind : AIR_VARIABLE) {
+    case AIR_FIELD:
+        add_flow(chooser, type, type->variants[expr->key].fields[expr->field], true);
+        break;
+    case AIR_CONSTRUCT:
+    case AIR_UPDATE:
+        note_fields(chooser, type, &type->variants[expr->key], false);
+        break;
+    case AIR_CONSTANT:
+        if (room_after(expr->constant, LARGEST_NATIVE_CONSTANT) < 0) {
+            see_as_data(chooser, type);
+        }
+        break;
+    case AIR_EQUAL:
+        if (!is_bare_variant(expr->operands[0]) && !is_bare_variant(expr->operands[1])) {
+            note_comparison(chooser, type);
+        }
+        break;
+    case AIR_BUILTIN: // its type is its signature
+        for (size_t i = 0; i < type->argument_count; i++) {
+            see_as_data(chooser, type->arguments[i]);
+        }
+        break;
+    case AIR_ENCODE:
+    case AIR_DECODE:
+    case AIR_OPAQUE:
+        see_as_data(chooser, type);
+        break;
+    default:
+        break;
+    }
+}
+
+static void spread(const Chooser *chooser, const AirType *type, bool *set, bool by_reads_only) {
+    context_check_stack(chooser->program->builder.context, NO_SPAN);
+    if (set[type->index]) {
+        return;
+    }
+    set[type->index] = true;
+    for (const Flow *flow = chooser->flows[type->index]; flow; flow = flow->next) {
+        if (flow->is_read || !by_reads_only) {
+            spread(chooser, flow->part, set, by_reads_only);
+        }
+    }
+}
+
+static void choose(AirProgram *program) {
+    Arena *arena = program->builder.arena;
+    size_t count = air_type_count(&program->library->types);
+    Chooser chooser = {program, .flows = ARENA_ARRAY(arena, const Flow *, count)};
+    survey(&chooser, program->root);
+    program->as_data = ARENA_ARRAY(arena, bool, count);
+    program->unchecked = ARENA_ARRAY(arena, bool, count);
+    if (program->options.goal == AIR_OPTIMIZE_NONE) {
+        memset(program->as_data, true, count);
+    }
+    VEC_EACH (type, program->entry->datums) {
+        see_as_data(&chooser, *type);
+        spread(&chooser, *type, program->unchecked, true);
+    }
+    VEC_EACH (type, chooser.seen_as_data) {
+        spread(&chooser, *type, program->as_data, false);
+    }
+}
+
+static AirShape shape_of(const AirProgram *program, const AirType *type) {
+    if (type->kind == AIR_TYPE_BOOL) {
+        return AIR_SHAPE_BOOL;
+    }
+    if (type->kind == AIR_TYPE_INTEGER) {
+        return AIR_SHAPE_INTEGER;
+    }
+    if (!program->as_data[type->index]) {
+        return AIR_SHAPE_NATIVE;
+    }
+    if (type->kind == AIR_TYPE_LIST) {
+        return AIR_SHAPE_LIST;
+    }
+    if (type->kind == AIR_TYPE_PAIR) {
+        return AIR_SHAPE_PAIR;
+    }
+    return type->is_row ? AIR_SHAPE_ROW : AIR_SHAPE_DATA;
+}
+
+static int64_t key_of(const AirType *type, AirShape shape, int64_t variant) {
+    bool is_tagged = shape == AIR_SHAPE_DATA && variant != AIR_OTHERWISE;
+    return is_tagged ? type->variants[variant].tag : variant;
+}
+
+// Whether the value holds this field as Data.
+static bool is_encoded(const AirType *type, AirShape shape, size_t field) {
+    if (shape == AIR_SHAPE_LIST) {
+        return field == AIR_HEAD && !air_type_is_map(type);
+    }
+    return shape != AIR_SHAPE_NATIVE;
+}
+
+static const UplcType *list_type(const AirType *type) {
+    return air_type_is_map(type) ? &uplc_data_map_type : &uplc_data_list_type;
+}
+
+// Conversions
+
+static AirExpr *bare_data(AirBuilder *builder, int64_t tag) {
+    return air_constant(builder, uplc_data_record(UPLC_HEAP(builder->arena), tag, NULL, 0));
+}
+
+static AirExpr *apply(AirBuilder *builder, UplcBuiltin builtin, AirExpr *operand, bool can_fail) {
+    return air_may_fail(builder, air_builtin(builder, builtin, operand, NULL), can_fail);
+}
+
+static AirExpr *after(AirBuilder *builder, AirExpr *effect, AirExpr *result) {
+    size_t opened = air_open(builder);
+    air_bind(builder, NULL, effect);
+    return air_close(builder, opened, result);
+}
+
+// Aiken cancels a decoding that is at once encoded again, along with its chance to fail.
+static AirExpr *wrap(AirBuilder *builder, UplcBuiltin builtin, UplcBuiltin inverse,
+                     AirExpr *value) {
+
+    return air_is_builtin(value, inverse) ? value->operands[0]
+                                          : apply(builder, builtin, value, false);
+}
+
+static AirExpr *encode_pair(AirBuilder *builder, AirExpr *value) {
+    size_t opened = air_open(builder);
+    AirExpr *pair = air_name(builder, "pair", value);
+    AirExpr *items = air_nil(builder, &uplc_data_list_type);
+    items = air_cons(builder, air_part(builder, AIR_SHAPE_PAIR, pair, 1), items);
+    items = air_cons(builder, air_part(builder, AIR_SHAPE_PAIR, pair, 0), items);
+    return air_close(builder, opened, apply(builder, UPLC_LIST_DATA, items, false));
+}
+
+static AirExpr *encode(AirBuilder *builder, const AirType *type, AirExpr *value) {
+    switch (type->kind) {
+    case AIR_TYPE_INTEGER:
+        return wrap(builder, UPLC_I_DATA, UPLC_UN_I_DATA, value);
+    case AIR_TYPE_BYTES:
+        return wrap(builder, UPLC_B_DATA, UPLC_UN_B_DATA, value);
+    case AIR_TYPE_STRING:
+        return apply(builder, UPLC_B_DATA, apply(builder, UPLC_ENCODE_UTF8, value, false), false);
+    case AIR_TYPE_G1:
+        return apply(builder, UPLC_B_DATA, apply(builder, UPLC_G1_COMPRESS, value, false), false);
+    case AIR_TYPE_G2:
+        return apply(builder, UPLC_B_DATA, apply(builder, UPLC_G2_COMPRESS, value, false), false);
+    case AIR_TYPE_BOOL: {
+        AirExpr *yes = bare_data(builder, 1);
+        return air_if(builder, value, yes, bare_data(builder, 0));
+    }
+    case AIR_TYPE_UNIT:
+        return after(builder, value, bare_data(builder, 0));
+    case AIR_TYPE_PAIR:
+        return encode_pair(builder, value);
+    case AIR_TYPE_FUNCTION:
+    case AIR_TYPE_MILLER_RESULT:
+        diagnostic_error(builder->context, builder->span, "%s cannot be stored as `Data`",
+                         type->kind == AIR_TYPE_FUNCTION ? "a function" : "a `MillerLoopResult`");
+        context_stop(builder->context);
+    default:
+        if (air_type_is_map(type)) {
+            return wrap(builder, UPLC_MAP_DATA, UPLC_UN_MAP_DATA, value);
+        }
+        if (type->kind == AIR_TYPE_LIST || type->is_row) {
+            return wrap(builder, UPLC_LIST_DATA, UPLC_UN_LIST_DATA, value);
+        }
+        return value;
+    }
+}
+
+static AirExpr *decode_pair(AirBuilder *builder, AirExpr *data, bool can_fail) {
+    size_t opened = air_open(builder);
+    AirExpr *items = air_name(builder, "items", apply(builder, UPLC_UN_LIST_DATA, data, can_fail));
+    AirExpr *pair = air_new(builder, AIR_CONSTRUCT, 2);
+    pair->shape = AIR_SHAPE_PAIR;
+    for (size_t i = 0; i < 2; i++) {
+        AirExpr *item = air_part(builder, AIR_SHAPE_ROW, items, i);
+        pair->operands[i] = air_may_fail(builder, item, can_fail);
+    }
+    return air_close(builder, opened, air_seal(builder, pair));
+}
+
+// As Aiken does, it looks no deeper than it must.
+static AirExpr *decode(AirBuilder *builder, const AirType *type, AirExpr *data, bool can_fail) {
+    switch (type->kind) {
+    case AIR_TYPE_INTEGER:
+        return apply(builder, UPLC_UN_I_DATA, data, can_fail);
+    case AIR_TYPE_BYTES:
+        return apply(builder, UPLC_UN_B_DATA, data, can_fail);
+    case AIR_TYPE_STRING:
+    case AIR_TYPE_G1:
+    case AIR_TYPE_G2:
+        data = apply(builder, UPLC_UN_B_DATA, data, can_fail);
+        return apply(builder, air_type_reader(type), data, can_fail);
+    case AIR_TYPE_BOOL: {
+        AirExpr *yes = air_bool(builder, true);
+        AirExpr *no = air_bool(builder, false);
+        AirExpr *test = air_test(builder, AIR_SHAPE_DATA, can_fail ? NULL : type, data, 1, yes, no);
+        test->keys[1] = can_fail ? AIR_OTHERWISE : 0;
+        return air_may_fail(builder, test, can_fail);
+    }
+    case AIR_TYPE_UNIT:
+        return after(builder, data, air_unit(builder));
+    case AIR_TYPE_PAIR:
+        return decode_pair(builder, data, can_fail);
+    default:
+        if (air_type_is_map(type)) {
+            return apply(builder, UPLC_UN_MAP_DATA, data, can_fail);
+        }
+        if (type->kind == AIR_TYPE_LIST || type->is_row) {
+            return apply(builder, UPLC_UN_LIST_DATA, data, can_fail);
+        }
+        return data;
+    }
+}
+
+// Nodes. Their operands are laid out already.
+
+static AirExpr *lay_construct(AirProgram *program, AirExpr *expr) {
+    AirBuilder *builder = &program->builder;
+    const AirType *type = expr->type;
+    AirShape shape = shape_of(program, type);
+    if (shape == AIR_SHAPE_LIST && expr->key == AIR_NIL) {
+        return air_nil(builder, list_type(type));
+    }
+    if (shape == AIR_SHAPE_DATA && expr->count == 0) {
+        return bare_data(builder, type->variants[expr->key].tag);
+    }
+    for (size_t i = 0; i < expr->count; i++) {
+        if (is_encoded(type, shape, i)) {
+            expr->operands[i] =
+                encode(builder, type->variants[expr->key].fields[i], expr->operands[i]);
+        }
+    }
+    expr->key = key_of(type, shape, expr->key);
+    expr->shape = (uint8_t)shape;
+    expr->type = NULL;
+    return air_seal(builder, expr);
+}
+
+static AirExpr *lay_field(AirProgram *program, AirExpr *expr) {
+    AirBuilder *builder = &program->builder;
+    const AirType *type = expr->type;
+    const AirType *field = type->variants[expr->key].fields[expr->field];
+    AirShape shape = shape_of(program, type);
+    bool unchecked = program->unchecked[type->index];
+    expr->key = key_of(type, shape, expr->key);
+    expr->shape = (uint8_t)shape;
+    expr->type = NULL;
+    air_may_fail(builder, expr, unchecked && (shape == AIR_SHAPE_DATA || shape == AIR_SHAPE_ROW));
+    return is_encoded(type, shape, expr->field) ? decode(builder, field, expr, unchecked) : expr;
+}
+
+static AirExpr *lay_test(AirProgram *program, AirExpr *expr) {
+    AirBuilder *builder = &program->builder;
+    const AirType *type = expr->type;
+    AirShape shape = shape_of(program, type);
+    bool unchecked = shape == AIR_SHAPE_DATA && program->unchecked[type->index];
+    if (expr->kind == AIR_GUARD) {
+        expr->key = key_of(type, shape, expr->key);
+    } else {
+        size_t arms = expr->count - 1;
+        const int64_t *variants = expr->keys; // the library's, so not to be written
+        expr->keys = ARENA_ARRAY(builder->arena, int64_t, arms);
+        for (size_t i = 0; i < arms; i++) {
+            bool takes_any = unchecked && i + 1 == arms;
+            expr->keys[i] = takes_any ? AIR_OTHERWISE : key_of(type, shape, variants[i]);
+        }
+    }
+    bool needs_variants = shape == AIR_SHAPE_NATIVE || (shape == AIR_SHAPE_DATA && !unchecked);
+    expr->shape = (uint8_t)shape;
+    expr->type = needs_variants ? type : NULL;
+    return air_may_fail(builder, expr, unchecked);
+}
+
+static AirExpr *lay_update(AirProgram *program, AirExpr *expr) {
+    AirBuilder *builder = &program->builder;
+    const AirType *type = expr->type;
+    const AirVariant *variant = &type->variants[0];
+    AirShape shape = shape_of(program, type);
+    size_t given = expr->count - 1;
+    AirExpr *rest = air_last(expr);
+    if (shape == AIR_SHAPE_NATIVE) {
+        size_t opened = air_open(builder);
+        rest = air_name(builder, "record", rest);
+        AirExpr *record = air_new(builder, AIR_CONSTRUCT, variant->arity);
+        record->type = type;
+        for (size_t i = 0; i < variant->arity; i++) {
+            record->operands[i] = i < given
+                                      ? expr->operands[i]
+                                      : lay_field(program, air_field(builder, type, rest, 0, i));
+        }
+        return air_close(builder, opened, lay_construct(program, record));
+    }
+    bool unchecked = program->unchecked[type->index];
+    if (shape == AIR_SHAPE_DATA) {
+        rest = apply(builder, UPLC_UN_CONSTR_DATA, rest, unchecked);
+        rest = air_part(builder, AIR_SHAPE_PAIR, rest, 1);
+    }
+    for (size_t i = 0; i < given; i++) {
+        rest = air_may_fail(builder, air_part(builder, AIR_SHAPE_LIST, rest, AIR_TAIL), unchecked);
+    }
+    for (size_t i = given; i-- > 0;) {
+        rest = air_cons(builder, encode(builder, variant->fields[i], expr->operands[i]), rest);
+    }
+    if (shape == AIR_SHAPE_ROW) {
+        return rest;
+    }
+    rest = air_builtin(builder, UPLC_CONSTR_DATA, air_integer(builder, variant->tag), rest);
+    return air_may_fail(builder, rest, false);
+}
+
+// Constants
+
+static AirExpr *lay_constant(AirProgram *program, const AirType *type, const UplcConstant *data);
+
+static AirExpr *native_list(AirProgram *program, const AirType *type, const UplcConstant *items) {
+    AirBuilder *builder = &program->builder;
+    bool is_empty = uplc_list_is_empty(items);
+    AirExpr *cell = air_new(builder, AIR_CONSTRUCT, is_empty ? 0 : 2);
+    cell->type = type;
+    cell->key = is_empty ? AIR_NIL : AIR_CONS;
+    if (!is_empty) {
+        const UplcConstant *head = uplc_head(items);
+        if (air_type_is_map(type)) {
+            UplcHeap *heap = UPLC_HEAP(builder->arena);
+            const UplcConstant *sides[] = {uplc_first(head), uplc_second(head)};
+            head = uplc_list(heap, &uplc_data_list_type, sides, 2);
+            head = uplc_data_wrap(heap, UPLC_DATA_LIST, head);
+        }
+        cell->operands[AIR_HEAD] = lay_constant(program, type->arguments[0], head);
+        cell->operands[AIR_TAIL] = native_list(program, type, uplc_tail(items));
+    }
+    return lay_construct(program, cell);
+}
+
+static AirExpr *lay_constant(AirProgram *program, const AirType *type, const UplcConstant *data) {
+    AirBuilder *builder = &program->builder;
+    if (type->kind < AIR_TYPE_LIST || shape_of(program, type) != AIR_SHAPE_NATIVE) {
+        return decode(builder, type, air_constant(builder, data), false);
+    }
+    const UplcConstant *items = uplc_data_content(data);
+    if (type->kind == AIR_TYPE_LIST) {
+        return native_list(program, type, items);
+    }
+    int64_t tag = 0;
+    size_t index = 0;
+    while (air_constant_key(data, AIR_SHAPE_DATA, &tag) && type->variants[index].tag != tag) {
+        index++;
+    }
+    const AirVariant *variant = &type->variants[index];
+    AirExpr *value = air_new(builder, AIR_CONSTRUCT, variant->arity);
+    value->type = type;
+    value->key = (int64_t)index;
+    for (size_t i = 0; i < variant->arity; i++, items = uplc_tail(items)) {
+        value->operands[i] = lay_constant(program, variant->fields[i], uplc_head(items));
+    }
+    return lay_construct(program, value);
+}
+
+// Equality
+
+static AirExpr *equal(AirProgram *program, const AirType *type, AirExpr *left, AirExpr *right);
+
+static AirExpr *has_variant(AirProgram *program, const AirType *type, AirExpr *value,
+                            size_t variant, AirExpr *then) {
+    AirBuilder *builder = &program->builder;
+    if (type->variant_count == 1) {
+        return after(builder, value, then);
+    }
+    AirExpr *no = air_bool(builder, false);
+    return lay_test(program,
+                    air_test(builder, AIR_UNDECIDED, type, value, (int64_t)variant, then, no));
+}
+
+static AirExpr *equal_fields(AirProgram *program, const AirType *type, size_t variant,
+                             AirExpr *left, AirExpr *right) {
+    AirBuilder *builder = &program->builder;
+    AirExpr *all = NULL;
+    for (size_t i = type->variants[variant].arity; i-- > 0;) {
+        AirExpr *a = lay_field(program, air_field(builder, type, left, variant, i));
+        AirExpr *b = lay_field(program, air_field(builder, type, right, variant, i));
+        AirExpr *same = equal(program, type->variants[variant].fields[i], a, b);
+        all = all ? air_if(builder, same, all, air_bool(builder, false)) : same;
+    }
+    return all ? all : air_bool(builder, true);
+}
+
+static AirExpr *equal_native(AirProgram *program, const AirType *type, AirExpr *left,
+                             AirExpr *right) {
+    AirBuilder *builder = &program->builder;
+    size_t opened = air_open(builder);
+    left = air_name(builder, "left", left);
+    right = air_name(builder, "right", right);
+    if (type->variant_count == 1) {
+        return air_close(builder, opened, equal_fields(program, type, 0, left, right));
+    }
+    AirExpr *choice = air_switch(builder, AIR_UNDECIDED, type, left, type->variant_count);
+    for (size_t i = 0; i < type->variant_count; i++) {
+        choice->keys[i] = (int64_t)i;
+        AirExpr *fields = equal_fields(program, type, i, left, right);
+        choice->operands[i + 1] = has_variant(program, type, right, i, fields);
+    }
+    return air_close(builder, opened, lay_test(program, choice));
+}
+
+static AirExpr *equal(AirProgram *program, const AirType *type, AirExpr *left, AirExpr *right) {
+    AirBuilder *builder = &program->builder;
+    switch (type->kind) {
+    case AIR_TYPE_INTEGER:
+        return air_builtin(builder, UPLC_EQUALS_INTEGER, left, right);
+    case AIR_TYPE_BYTES:
+        return air_builtin(builder, UPLC_EQUALS_BYTE_STRING, left, right);
+    case AIR_TYPE_STRING:
+        return air_builtin(builder, UPLC_EQUALS_STRING, left, right);
+    case AIR_TYPE_G1:
+        return air_builtin(builder, UPLC_G1_EQUAL, left, right);
+    case AIR_TYPE_G2:
+        return air_builtin(builder, UPLC_G2_EQUAL, left, right);
+    case AIR_TYPE_UNIT:
+        return after(builder, left, after(builder, right, air_bool(builder, true)));
+    case AIR_TYPE_BOOL: {
+        size_t opened = air_open(builder);
+        left = air_name(builder, "left", left);
+        right = air_name(builder, "right", right);
+        return air_close(builder, opened, air_if(builder, left, right, air_not(builder, right)));
+    }
+    default:
+        if (type->variant_count > 0 && shape_of(program, type) == AIR_SHAPE_NATIVE) {
+            return equal_native(program, type, left, right);
+        }
+        left = encode(builder, type, left);
+        return air_builtin(builder, UPLC_EQUALS_DATA, left, encode(builder, type, right));
+    }
+}
+
+// The walk
+
+static AirExpr *lay(AirProgram *program, AirExpr *expr);
+
+// Telling a variant is far cheaper than equalsData. It differs only on malformed values.
+static AirExpr *compare_with_bare_variant(AirProgram *program, const AirExpr *expr) {
+    const AirType *type = expr->type;
+    bool is_exact = type->kind == AIR_TYPE_LIST || !program->unchecked[type->index];
+    if (!is_exact || program->options.goal == AIR_OPTIMIZE_NONE) {
+        return NULL;
+    }
+    for (size_t side = 0; side < 2; side++) {
+        if (is_bare_variant(expr->operands[side])) {
+            size_t variant = (size_t)expr->operands[side]->key;
+            AirExpr *other = lay(program, expr->operands[1 - side]);
+            return has_variant(program, type, other, variant, air_bool(&program->builder, true));
+        }
+    }
+    return NULL;
+}
+
+static AirExpr *lay_block(AirProgram *program, const AirExpr *block) {
+    size_t opened = air_open(&program->builder);
+    for (size_t i = 0; i + 1 < block->count; i++) {
+        air_bind(&program->builder, block->variables[i], lay(program, block->operands[i]));
+    }
+    return air_close(&program->builder, opened, lay(program, air_last(block)));
+}
+
+static AirExpr *lay(AirProgram *program, AirExpr *expr) {
+    AirBuilder *builder = &program->builder;
+    context_check_stack(builder->context, expr->span);
+    if (expr->kind == AIR_BLOCK) {
+        return lay_block(program, expr);
+    }
+    AirExpr *shortcut = expr->kind == AIR_EQUAL ? compare_with_bare_variant(program, expr) : NULL;
+    if (shortcut) {
+        return shortcut;
+    }
+    for (size_t i = 0; i < expr->count; i++) {
+        expr->operands[i] = lay(program, expr->operands[i]);
+    }
+    const AirType *type = expr->type;
+    if (!type) {
+        return air_seal(builder, expr);
+    }
+    builder->span = expr->span;
+    switch (expr->kind) {
+    case AIR_CONSTANT:
+        return lay_constant(program, type, expr->constant);
+    case AIR_CONSTRUCT:
+        return lay_construct(program, expr);
+    case AIR_FIELD:
+        return lay_field(program, expr);
+    case AIR_SWITCH:
+    case AIR_GUARD:
+        return expr->shape == AIR_UNDECIDED ? lay_test(program, expr) : air_seal(builder, expr);
+    case AIR_UPDATE:
+        return lay_update(program, expr);
+    case AIR_ENCODE:
+        return encode(builder, type, expr->operands[0]);
+    case AIR_DECODE:
+        return decode(builder, type, expr->operands[0], false);
+    case AIR_EQUAL:
+        return equal(program, type, expr->operands[0], expr->operands[1]);
+    default:
+        expr->type = NULL;
+        return air_seal(builder, expr);
+    }
+}
+
+void air_layout(AirProgram *program) {
+    choose(program);
+    program->root = lay(program, program->root);
+}

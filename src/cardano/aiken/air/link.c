@@ -1,0 +1,319 @@
+// Copies the functions that an entry reaches into one closed expression, which the program owns.
+//
+// A function that is mentioned once is copied to that place, and applied there if it is called. So
+// is a lambda. That is no optimisation, but part of the meaning that Aiken gives a program: see
+// defer.c, for which this pass also counts uses.
+#include "cardano/aiken/air/program.h"
+
+typedef struct Node Node;
+typedef VEC(Node *) NodeList;
+
+// A function, in the graph of this program.
+struct Node {
+    const AirFunction *function;
+    AirVariable *variable; // where it is bound at the top
+    AirVariable *local;    // how the function that is being copied knows it, if it does
+    NodeList heads;        // the functions of its cycle that are defined later, and passed to it
+    bool is_recursive;
+    bool in_cycle; // with others
+
+    // Tarjan's search for strongly connected components.
+    uint32_t order;
+    uint32_t lowest;
+    bool on_stack;
+};
+
+typedef struct Binding Binding;
+
+// What a variable of the library stands for: an atom, or a lambda that waits for its one use.
+struct Binding {
+    AirExpr *atom;
+    const AirExpr *lambda;
+    Binding *scope;
+};
+
+typedef struct {
+    AirProgram *program;
+    AirBuilder *builder;
+    Node **nodes;       // by function index
+    uint32_t *mentions; // by family
+    bool *counted;      // by family
+    NodeList reached;
+    NodeList stack;
+    NodeList sorted; // each after those that it needs
+    uint32_t clock;
+    uint32_t depth;
+} Linker;
+
+// The graph
+
+static Node *reach(Linker *linker, const AirFunction *function) {
+    Arena *arena = linker->builder->arena;
+    Node **node = &linker->nodes[function->index];
+    if (!*node) {
+        *node = ARENA_MAKE(arena, Node, .function = function);
+        VEC_PUSH(arena, &linker->reached, *node);
+    }
+    return *node;
+}
+
+static void reach_all(Linker *linker) {
+    reach(linker, linker->program->entry);
+    for (size_t i = 0; i < linker->reached.count; i++) {
+        Node *node = linker->reached.items[i];
+        const AirFunction *function = node->function;
+        bool is_first_of_family = !linker->counted[function->family];
+        linker->counted[function->family] = true;
+        VEC_EACH (callee, function->references) {
+            node->is_recursive |= reach(linker, *callee) == node;
+            linker->mentions[(*callee)->family] += is_first_of_family;
+        }
+
+        if (function->traces) {
+            linker->builder->unknown_effects |= AIR_TRACES;
+        }
+    }
+}
+
+static void sort_from(Linker *linker, Node *node);
+
+// UPLC can tie only one knot at a time. So the others take `head` as a parameter, which cuts them
+// loose from it, and are sorted again among themselves.
+static void sort_cycle(Linker *linker, Node *head, NodeList others) {
+    Arena *arena = linker->builder->arena;
+    head->in_cycle = true;
+    VEC_EACH (other, others) {
+        (*other)->in_cycle = true;
+        (*other)->order = 0;
+        VEC_PUSH(arena, &(*other)->heads, head);
+    }
+    VEC_EACH (other, others) {
+        if ((*other)->order == 0) {
+            sort_from(linker, *other);
+        }
+    }
+}
+
+static void sort_from(Linker *linker, Node *node) {
+    Arena *arena = linker->builder->arena;
+    context_check_stack(linker->builder->context, node->function->lambda->span);
+    node->order = node->lowest = ++linker->clock;
+    node->on_stack = true;
+    VEC_PUSH(arena, &linker->stack, node);
+    VEC_EACH (reference, node->function->references) {
+        Node *callee = linker->nodes[(*reference)->index];
+        if (callee->order == 0) {
+            sort_from(linker, callee);
+        }
+        if (callee->on_stack) {
+            node->lowest = MIN(node->lowest, callee->lowest);
+        }
+    }
+    if (node->lowest != node->order) {
+        return;
+    }
+    NodeList others = {0};
+    for (Node *top = VEC_POP(&linker->stack); top != node; top = VEC_POP(&linker->stack)) {
+        top->on_stack = false;
+        VEC_PUSH(arena, &others, top);
+    }
+    node->on_stack = false;
+    if (others.count > 0) {
+        sort_cycle(linker, node, others);
+    }
+    VEC_PUSH(arena, &linker->sorted, node);
+}
+
+static bool is_copied_in_place(const Linker *linker, const Node *node) {
+    return linker->mentions[node->function->family] <= 1 && !node->is_recursive && !node->in_cycle;
+}
+
+// Copying
+
+static AirExpr *copy(Linker *linker, const AirExpr *expr, Binding *scope);
+
+static Binding *new_scope(Linker *linker, const AirFunction *function) {
+    return ARENA_ARRAY(linker->builder->arena, Binding, function->variable_count);
+}
+
+static AirVariable *new_variable(Linker *linker, const char *name) {
+    AirVariable *variable = air_variable(linker->builder, name);
+    variable->depth = linker->depth;
+    return variable;
+}
+
+static AirExpr *use(const Linker *linker, AirExpr *atom) {
+    if (atom->kind == AIR_VARIABLE) {
+        atom->variable->uses++;
+        atom->variable->is_captured |= atom->variable->depth != linker->depth;
+    }
+    return atom;
+}
+
+// The lambda that `expr` stands for, if this is its only use.
+static Binding find_lambda(Linker *linker, const AirExpr *expr, Binding *scope) {
+    if (expr->kind == AIR_LAMBDA) {
+        return (Binding){.lambda = expr, .scope = scope};
+    }
+    if (expr->kind == AIR_VARIABLE) {
+        return scope[expr->variable->index];
+    }
+    if (expr->kind == AIR_GLOBAL &&
+        is_copied_in_place(linker, linker->nodes[expr->function->index])) {
+        return (Binding){.lambda = expr->function->lambda,
+                         .scope = new_scope(linker, expr->function)};
+    }
+    return (Binding){0};
+}
+
+static Binding bind(Linker *linker, const AirVariable *variable, const AirExpr *value,
+                    Binding *scope) {
+    Binding found = find_lambda(linker, value, scope);
+    if (found.atom || (found.lambda && variable->uses == 1)) {
+        return found;
+    }
+    AirExpr *copied = copy(linker, value, scope);
+    AirVariable *bound = new_variable(linker, variable->binder.name);
+    air_bind(linker->builder, bound, copied);
+    return (Binding){.atom = bound->use};
+}
+
+static AirExpr *copy_lambda(Linker *linker, const AirExpr *lambda, Binding *scope) {
+    AirExpr *copied = air_like(linker->builder, lambda, 1);
+    size_t count = lambda->parameter_count;
+    copied->variables = ARENA_ARRAY(linker->builder->arena, AirVariable *, count + 1);
+    linker->depth++;
+    for (size_t i = 0; i < count; i++) {
+        copied->variables[i] = new_variable(linker, lambda->variables[i]->binder.name);
+        scope[lambda->variables[i]->index] = (Binding){.atom = copied->variables[i]->use};
+    }
+    copied->operands[0] = copy(linker, lambda->operands[0], scope);
+    linker->depth--;
+    return copied;
+}
+
+static AirExpr *apply_in_place(Linker *linker, const AirExpr *call, Binding *scope,
+                               Binding callee) {
+    size_t opened = air_open(linker->builder);
+    for (size_t i = 0; i < callee.lambda->parameter_count; i++) {
+        const AirVariable *parameter = callee.lambda->variables[i];
+        callee.scope[parameter->index] = bind(linker, parameter, call->operands[i + 1], scope);
+    }
+    AirExpr *body = copy(linker, callee.lambda->operands[0], callee.scope);
+    return air_close(linker->builder, opened, body);
+}
+
+static AirExpr *copy_block(Linker *linker, const AirExpr *block, Binding *scope) {
+    size_t opened = air_open(linker->builder);
+    uint32_t depth = linker->depth;
+    for (size_t i = 0; i + 1 < block->count; i++) {
+        const AirVariable *variable = block->variables[i];
+        if (variable) {
+            scope[variable->index] = bind(linker, variable, block->operands[i], scope);
+        } else {
+            air_bind(linker->builder, NULL, copy(linker, block->operands[i], scope));
+            linker->depth += block->operands[i]->is_barrier;
+        }
+    }
+    AirExpr *result = copy(linker, air_last(block), scope);
+    linker->depth = depth;
+    return air_close(linker->builder, opened, result);
+}
+
+static AirExpr *refer_to(Linker *linker, const Node *node) {
+    if (node->local) {
+        return use(linker, node->local->use);
+    }
+    AirExpr *function = use(linker, node->variable->use);
+    if (node->heads.count == 0) {
+        return function;
+    }
+    AirExpr *call = air_new(linker->builder, AIR_CALL, node->heads.count + 1);
+    call->operands[0] = function;
+    for (size_t i = 0; i < node->heads.count; i++) {
+        call->operands[i + 1] = refer_to(linker, node->heads.items[i]);
+    }
+    return call;
+}
+
+static AirExpr *copy(Linker *linker, const AirExpr *expr, Binding *scope) {
+    context_check_stack(linker->builder->context, expr->span);
+    Binding found = find_lambda(linker, expr, scope);
+    if (found.atom) {
+        return use(linker, found.atom);
+    }
+    if (found.lambda) {
+        return copy_lambda(linker, found.lambda, found.scope);
+    }
+    linker->builder->span = expr->span;
+    if (expr->kind == AIR_GLOBAL) {
+        return refer_to(linker, linker->nodes[expr->function->index]);
+    }
+    if (expr->kind == AIR_BLOCK) {
+        return copy_block(linker, expr, scope);
+    }
+    if (expr->kind == AIR_CALL) {
+        Binding callee = find_lambda(linker, expr->operands[0], scope);
+        if (callee.lambda) {
+            return apply_in_place(linker, expr, scope, callee);
+        }
+    }
+    AirExpr *copied = air_like(linker->builder, expr, expr->count);
+    uint32_t depth = linker->depth;
+    for (size_t i = 0; i < expr->count; i++) {
+        copied->operands[i] = copy(linker, expr->operands[i], scope);
+        linker->depth = depth + (expr->kind == AIR_SWITCH && expr->is_barrier);
+    }
+    linker->depth = depth;
+    return copied;
+}
+
+static void define(Linker *linker, Node *node) {
+    AirBuilder *builder = linker->builder;
+    const AirFunction *function = node->function;
+    builder->span = function->lambda->span;
+    AirVariable **heads = ARENA_ARRAY(builder->arena, AirVariable *, node->heads.count);
+    for (size_t i = 0; i < node->heads.count; i++) {
+        heads[i] = new_variable(linker, node->heads.items[i]->function->name);
+        node->heads.items[i]->local = heads[i];
+    }
+    node->local = new_variable(linker, function->name);
+    AirExpr *lambda = copy_lambda(linker, function->lambda, new_scope(linker, function));
+    lambda->variables[lambda->parameter_count] = node->local->uses > 0 ? node->local : NULL;
+    node->local = NULL;
+    VEC_EACH (head, node->heads) {
+        (*head)->local = NULL;
+    }
+    if (node->heads.count > 0) {
+        lambda = air_lambda(builder, heads, node->heads.count, NULL, lambda);
+    }
+    node->variable = new_variable(linker, function->name);
+    // It stays where it is, whatever its number of uses.
+    node->variable->is_captured = true;
+    air_bind(builder, node->variable, lambda);
+}
+
+void air_link(AirProgram *program) {
+    AirBuilder *builder = &program->builder;
+    const AirLibrary *library = program->library;
+    Linker linker = {.program = program, .builder = builder};
+    linker.nodes = ARENA_ARRAY(builder->arena, Node *, library->function_count);
+    linker.mentions = ARENA_ARRAY(builder->arena, uint32_t, library->family_count);
+    linker.counted = ARENA_ARRAY(builder->arena, bool, library->family_count);
+
+    builder->unknown_effects = AIR_FAILS | AIR_LOOPS;
+
+    reach_all(&linker);
+    Node *entry = linker.reached.items[0];
+    sort_from(&linker, entry);
+    size_t opened = air_open(builder);
+    VEC_EACH (node, linker.sorted) {
+        if (*node != entry && !is_copied_in_place(&linker, *node)) {
+            define(&linker, *node);
+        }
+    }
+    const AirFunction *function = entry->function;
+    AirExpr *main = copy_lambda(&linker, function->lambda, new_scope(&linker, function));
+    main->is_join = true;
+    program->root = air_close(builder, opened, main->parameter_count ? main : main->operands[0]);
+}
