@@ -14,9 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from field_round_trip import check_round_trip
-
 import tercet.gt4py
+from field_round_trip import check_round_trip
 
 
 class Plugin:

@@ -5,7 +5,6 @@ them into one kernel. To see it: `tercet field examples/field/diffusion.py --emi
 """
 
 import numpy as np
-
 import tercet.field as gtx
 from tercet.field import where
 

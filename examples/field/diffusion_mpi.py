@@ -8,10 +8,9 @@ ranks gives the same bits.
 import hashlib
 
 import numpy as np
+import tercet.field as gtx
 from diffusion import I, J, K, diffuse
 from mpi4py import MPI
-
-import tercet.field as gtx
 
 SIZE, LEVELS, STEPS, HALO = 96, 20, 20, 2
 

@@ -7,7 +7,6 @@ and `concat_where` gives the top and bottom rows their own coefficients.
 from typing import NamedTuple
 
 import numpy as np
-
 import tercet.field as gtx
 from tercet.field.experimental import concat_where
 

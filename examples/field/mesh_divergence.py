@@ -5,7 +5,6 @@ names a table: `wind(C2E)` gives each cell the wind on its three edges.
 """
 
 import numpy as np
-
 import tercet.field as gtx
 from tercet.field import Dims, Field, neighbor_sum
 
@@ -69,7 +68,9 @@ def main():
         },
     )
 
-    across = u[e2v].mean(axis=1) * np.diff(y[e2v])[:, 0] - v[e2v].mean(axis=1) * np.diff(x[e2v])[:, 0]
+    across = (
+        u[e2v].mean(axis=1) * np.diff(y[e2v])[:, 0] - v[e2v].mean(axis=1) * np.diff(x[e2v])[:, 0]
+    )
     expected = (across[c2e] * outward).sum(axis=1) / area
     exact = (2.0 * x + np.cos(y))[triangles].mean(axis=1)
     np.testing.assert_allclose(result.asnumpy(), expected, rtol=1e-12)
