@@ -50,7 +50,7 @@ def main() -> int:
     files = [
         str(path)
         for path in sorted(Path("model").rglob("test_*.py"))
-        if "StencilTest)" in path.read_text(encoding="utf-8") and path.parts[1] != "testing"
+        if "StencilTest" in path.read_text(encoding="utf-8") and path.parts[1] != "testing"
     ]
     arguments = ["-q", "-rfEsx", "-n0", "-p", "no:cacheprovider", "--disable-warnings"]
     arguments += ["--datatest-skip", "--benchmark-disable", "--backend=tercet.gt4py:cpu"]

@@ -41,7 +41,8 @@ def conduct(soil: Columns, air: Sites, rate: Sites, levels: gtx.int32) -> Column
     lower = concat_where(Depth == 0, 0.0, -rate)
     upper = concat_where(Depth == levels - 1, 0.0, -rate)
     right = concat_where(Depth == 0, soil + rate * air, soil)
-    return substitute(eliminate(lower, 1.0 + rate - upper, upper, right))
+    rows = eliminate(lower, 1.0 + rate - upper, upper, right)
+    return substitute(rows)
 
 
 def conduct_with_numpy(soil, air, rate):

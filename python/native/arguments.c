@@ -208,12 +208,25 @@ static const Py_buffer *read_field(Binding *binding, PyObject *field, const Dime
     return buffer;
 }
 
+static bool bind_scalar(const Binding *binding, const PlanSlot *slot, PyObject *argument,
+                        Scalar *value) {
+    if (!read_scalar(binding, argument, slot->dtype, value)) {
+        return refuse_slot(binding, slot, argument);
+    }
+    // GT4Py finds a variant by ==, under which -0.0 is 0.0.
+    bool is_equal = value->integer == slot->value.integer ||
+                    (dtype_is_float(slot->dtype) && value->real == slot->value.real);
+    return !slot->is_static || is_equal ||
+           native_fail(
+               binding->native, FIELD_CODE_ARGUMENT, slot->span, "pass it as a plain number",
+               "`%s` is static, and has changed since it was compiled in", slot->name->text);
+}
+
 static bool bind_slot(Binding *binding, size_t index, PyObject *argument) {
     const PlanSlot *slot = &binding->plan->slots.items[index];
     SlotValue *value = &binding->slots[index];
     if (!slot->is_field) {
-        return read_scalar(binding, argument, slot->dtype, &value->scalar) ||
-               refuse_slot(binding, slot, argument);
+        return bind_scalar(binding, slot, argument, &value->scalar);
     }
     OutputView *view = &value->view;
     DType dtype = DTYPE_COUNT;

@@ -94,7 +94,7 @@ static const FieldType *read_type(Reader *reader, PyObject *description, const c
             VEC_PUSH(arena, &elements,
                      read_type(reader, description_item(reader, third, index), problem));
         }
-        return field_type_tuple(types, elements, read_collection(reader, second));
+        return field_type_declare(types, elements, read_collection(reader, second));
     }
     VEC(const Dimension *) listed = {0};
     for (size_t index = 0; index < description_count(reader, second); index++) {

@@ -25,7 +25,7 @@ import linecache
 import sys
 import types
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -191,22 +191,34 @@ def _what_is(value: object) -> str:
     return f"an object of type `{type(value).__name__}`"
 
 
-@functools.lru_cache(maxsize=16)
-def _parse(filename: str, text: str) -> _native.Source:
-    return _native.Source(filename, text)
+# By file name: the lines that linecache holds, and their syntax tree.
+_parsed: dict[str, tuple[list[str], _native.Source]] = {}
 
 
 def _source_of(function: types.FunctionType) -> _native.Source:
     filename = function.__code__.co_filename
-    linecache.checkcache(filename)
-    return _parse(filename, "".join(linecache.getlines(filename, function.__globals__)))
+    lines = linecache.getlines(filename, function.__globals__)
+    known = _parsed.get(filename)
+    if known is None or known[0] is not lines:
+        known = _parsed[filename] = (lines, _native.Source(filename, "".join(lines)))
+    return known[1]
+
+
+def _follow(value: Any, attributes: list[str]) -> list[Any]:
+    """The value of each leading part of a dotted name, as far as they exist."""
+    values = [value]
+    for attribute in attributes:
+        if values[-1] is not _ABSENT:
+            values.append(getattr(values[-1], attribute, _ABSENT))
+    return [each for each in values if each is not _ABSENT]
 
 
 class Function:
     """A Python function and its checked definition.
 
-    Numbers from outside the function are compiled in. Python would read them anew on each call,
-    so they are watched, and `definition()` checks the function again when one has been rebound.
+    Operators, dimensions and types from outside stay as they were at decoration. Numbers are
+    compiled in too, but Python would read those anew on each call. So they are watched, and
+    `definition()` checks the function again when one has changed.
     """
 
     def __init__(
@@ -224,76 +236,81 @@ class Function:
         self._library = library
         self._scan = [library.describe(value) for value in scan]
         self._source = _source_of(function)
-        self._cells = dict(
-            zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-        )
+        cells = function.__closure__ or ()
+        self._cells = dict(zip(function.__code__.co_freevars, cells, strict=True))
         self._captured = dict(captured or {})
-        self.watched: dict[tuple[Function, str], Any] = {}
+        self.watched: dict[tuple[Function, str], _Watch] = {}
         self._definition = self._check()
 
     def definition(self) -> _native.Definition:
-        for (owner, path), value in self.watched.items():
-            if owner.read(path)[0] is not value:
-                self._definition = self._check()
-                break
+        if not all(watch.holds() for watch in self.watched.values()):
+            self._definition = self._check()
         return self._definition
 
     def _read_name(self, name: str) -> Any:
-        if name in self._cells:
+        """A name that has been deleted keeps its last value."""
+        value = _ABSENT
+        if name not in self._cells:
+            value = self.function.__globals__.get(name, vars(builtins).get(name, _ABSENT))
+        else:
             with contextlib.suppress(ValueError):
-                return self._cells[name].cell_contents
-            return _ABSENT
-        return self.function.__globals__.get(name, vars(builtins).get(name, _ABSENT))
-
-    def read(self, path: str) -> tuple[Any, int]:
-        """The value of a dotted name, and how many of its components were found."""
-        name, *attributes = path.split(".")
-        value = self._read_name(name)
-        if value is _ABSENT or _is_code(self._library, self._captured.get(name)):
-            value = self._captured.get(name, value)
-        if value is _ABSENT:
-            return value, 0
-        self._captured[name] = value
-        for found, attribute in enumerate(attributes, 1):
-            if (value := getattr(value, attribute, _ABSENT)) is _ABSENT:
-                return value, found
-        return value, 1 + len(attributes)
+                value = self._cells[name].cell_contents
+        return self._captured.get(name, _ABSENT) if value is _ABSENT else value
 
     def _check(self) -> _native.Definition:
         place = (self.function.__code__.co_firstlineno, self.function.__code__.co_name)
-        watched: dict[tuple[Function, str], Any] = {}
-        values = [
-            self._describe_value(text, watched)
-            if kind == "value"
-            else self._describe_annotation(kind, text)
-            for kind, text in self._source.references(*place)
-        ]
-        definition = _native.Definition(self._source, *place, self.kind, values, self._scan)
+        references = self._source.references(*place)
+        watched: dict[tuple[Function, str], _Watch] = {}
+        cells = {name: self._read_name(name) for name in self._cells}
+        namespace = self.function.__globals__
+        if cells:
+            namespace = namespace | {k: v for k, v in cells.items() if v is not _ABSENT}
+        values = {}
+        for kind, text in dict.fromkeys(references):
+            if kind == "value":
+                values[kind, text] = self._describe_value(text, watched)
+            else:
+                hint = self.function.__annotations__.get(text) if kind == "signature" else text
+                values[kind, text] = self._library.describe_annotation(hint, namespace)
+        answers = [values[reference] for reference in references]
+        definition = _native.Definition(self._source, *place, self.kind, answers, self._scan)
         self.watched = watched
         return definition
 
-    def _describe_value(self, path: str, watched: dict[tuple[Function, str], Any]) -> Description:
-        value, found = self.read(path)
-        if value is _ABSENT:
-            return ("missing", found)
-        if callee := self._library.function_of(value):
+    def _describe_value(
+        self, path: str, watched: dict[tuple[Function, str], _Watch]
+    ) -> Description:
+        name, *attributes = path.split(".")
+        values = _follow(self._captured.setdefault(name, self._read_name(name)), attributes)
+        if len(values) <= len(attributes):
+            return ("missing", len(values))
+        if callee := self._library.function_of(values[-1]):
             definition = callee.definition()
             watched.update(callee.watched)
             return ("definition", definition)
-        description = self._library.describe(value)
-        if description[0] in ("scalar", "tuple") and not isinstance(value, enum.Enum):
-            watched[self, path] = value
-        return description
+        description = self._library.describe(values[-1])
+        is_member = any(isinstance(owner, enum.EnumMeta) for owner in values)
+        if description[0] not in ("scalar", "tuple") or is_member:
+            return description
 
-    def _describe_annotation(self, kind: str, text: str) -> Description:
-        hint = self.function.__annotations__.get(text) if kind == "signature" else text
-        namespace = self.function.__globals__
-        if self._cells:
-            cells = {name: self._read_name(name) for name in self._cells}
-            namespace = namespace | {k: v for k, v in cells.items() if v is not _ABSENT}
-        return self._library.describe_annotation(hint, namespace)
+        def read() -> Any:
+            return functools.reduce(getattr, attributes, self._read_name(name))
+
+        watch = watched[self, path] = _Watch(self._library, read)
+        return watch.description
 
 
-def _is_code(library: Library, value: object) -> bool:
-    """Operators stay as they were at decoration, so that a name can be reused for their caller."""
-    return value is not None and library.function_of(value) is not None
+class _Watch:
+    """A number from outside a function, or a tuple of them, as it was compiled in."""
+
+    def __init__(self, library: Library, read: Callable[[], Any]) -> None:
+        self._library = library
+        self._read = read
+        self._value = read()
+        self.description = library.describe(self._value)
+
+    def holds(self) -> bool:
+        value = self._read()
+        if value is self._value and self.description[0] == "scalar":
+            return True
+        return repr(self._library.describe(value)) == repr(self.description)  # 0.0 is not -0.0

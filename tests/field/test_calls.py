@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import linecache
 import sys
 import threading
@@ -18,6 +19,12 @@ E2CDim = gtx.Dimension("E2C", gtx.DimensionKind.LOCAL)
 E2C = gtx.FieldOffset("E2C", source=Cell, target=(Edge, E2CDim))
 Line = gtx.Field[gtx.Dims[I], float]
 A = np.arange(1.0, 7.0)
+
+
+@dataclasses.dataclass
+class Weights:
+    factor: float
+    offset: float
 
 
 @gtx.field_operator
@@ -210,6 +217,20 @@ def test_a_number_that_is_rebound_is_read_again():
         assert_array_equal(out.asnumpy(), A * factor + settings.offset)
 
 
+def test_a_collection_that_changes_in_place_is_read_again():
+    weights = Weights(1.0, 0.0)
+
+    @gtx.field_operator
+    def op(a: Line):
+        factor, offset = weights
+        return a * factor + offset
+
+    out = line()
+    for weights.offset in (0.0, 2.0):  # noqa: B020
+        op(line(), out=out)
+        assert_array_equal(out.asnumpy(), A + weights.offset)
+
+
 def run_cell(number, text, namespace):
     """As IPython does it: the text is known only to linecache."""
     name = f"<cell {number}>"
@@ -277,7 +298,8 @@ def test_calls_keep_no_reference_to_their_arrays():
 
 def test_an_operator_shows_its_stages():
     assert "return (-a if negate else a) * factor ** times" in scale.emit("foast")
-    assert all("scale" in scale.emit(stage) for stage in ("simplified", "itir", "schedule"))
+    assert all("scale" in scale.emit(stage) for stage in ("simplified", "itir"))
+    assert "output out" in scale.emit("schedule")
     assert "for (" in scale.emit("c")
     with pytest.raises(ValueError, match="choose one of: simplified, foast"):
         scale.emit("cuda")

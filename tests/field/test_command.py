@@ -57,7 +57,9 @@ def test_imports_are_followed_but_not_run(tercet, tmp_path):
                 "type New[U] = gtx.Field[gtx.Dims[I], U]\n"
             ),
             "model/__init__.py": "",
-            "model/physics.py": "import numpy as np\nclass Air:\n    g = 9.0\n    c = np.float32(g / 2)",
+            "model/physics.py": (
+                "import numpy as np\nclass Air:\n    g = 9.0\n    c = np.float32(g / 2)"
+            ),
             "model/main.py": (
                 "import space.grid, xarray\nfrom space.grid import aliases as fa, gtx\n"
                 "from model.physics import Air\n"

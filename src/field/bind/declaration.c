@@ -78,7 +78,7 @@ static const Object *tuple_of(Binder *binder, Scope *scope, PyNodeList annotatio
     if (!elements.count) {
         return object_unknown(binder, "a tuple type with no elements");
     }
-    return type_object(binder, field_type_tuple(binder->types, elements, collection));
+    return type_object(binder, field_type_declare(binder->types, elements, collection));
 }
 
 const Object *evaluate_subscript(Binder *binder, Scope *scope, const PyNode *node) {

@@ -173,8 +173,8 @@ const char *globals_type(Globals *globals, const FieldType *type) {
         return globals_import(globals, dtype_name(type->dtype));
     }
     if (type->collection) {
-        const char *name = known_name(globals, type);
-        return name ? name : declare_collection(globals, type);
+        const char *name = known_name(globals, type->collection->declared);
+        return name ? name : declare_collection(globals, type->collection->declared);
     }
     Buffer out = {.arena = globals->context->arena};
     if (type->kind == FIELD_TYPE_FIELD) {

@@ -21,7 +21,7 @@ const char *globals_definition(Globals *globals, const FieldDefinition *definiti
 const char *globals_import(Globals *globals, const char *name);
 const char *globals_dimension(Globals *globals, const Dimension *dimension);
 const char *globals_offset(Globals *globals, const FieldOffset *offset);
-// An annotation for a data type. That of a collection is also its constructor.
+// The annotation of a type that has one. That of a collection is also its constructor.
 const char *globals_type(Globals *globals, const FieldType *type);
 
 // Writes the imports and declarations.

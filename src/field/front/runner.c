@@ -113,8 +113,10 @@ static KernelCall gather(const FieldPlan *plan, const PlanLaunch *launch, const 
 static bool launch_all(const FieldRunner *runner, const KernelCall *calls, KernelError *error) {
     size_t count = runner->plan->launches.count;
     // Running the first statement checks it, so only the later ones need a check beforehand.
-    for (size_t index = 1; runner->kernels && index < count; index++) {
-        if (!kernel_check(runner->kernels[index], &calls[index], error)) {
+    for (size_t index = 1; index < count; index++) {
+        const ItirStencil *stencil = runner->plan->launches.items[index].stencil;
+        if (runner->kernels ? !kernel_check(runner->kernels[index], &calls[index], error)
+                            : !kernel_check_bounds(stencil, &calls[index], error)) {
             return false;
         }
     }

@@ -178,6 +178,7 @@ static const FieldType *simple_type(FieldTypeTable *table, FieldTypeKind kind, D
         FieldType *type = ARENA_MAKE(table->context->arena, FieldType, .kind = kind, .dtype = dtype,
                                      .dims = *dims, .size = 1);
         type->is_data = field_type_is_leaf(type);
+        type->has_annotation = type->is_data;
         type->leaf_count = type->is_data || kind == FIELD_TYPE_DOMAIN;
         *slot = type;
     }
@@ -204,35 +205,17 @@ const FieldType *field_type_domain(FieldTypeTable *table, const Dimensions *dims
     return simple_type(table, FIELD_TYPE_DOMAIN, DTYPE_BOOL, dims);
 }
 
-static const Collection *intern_collection(FieldTypeTable *table, Arena *scratch,
-                                           const Collection *collection) {
-    Arena *arena = table->context->arena;
-    VEC(uintptr_t) key = {0};
-    VEC_PUSH(scratch, &key, (uintptr_t)collection->identity);
-    VEC_EACH (member, collection->members) {
-        VEC_PUSH(scratch, &key, (uintptr_t)member->key);
-        VEC_PUSH(scratch, &key, member->keyword_only);
-    }
-    void **slot = intern(table, &table->collections, key.items, key.count);
-    if (!*slot) {
-        Collection *copy = ARENA_MAKE(arena, Collection, .name = collection->name,
-                                      .identity = collection->identity);
-        VEC_EACH (member, collection->members) {
-            VEC_PUSH(arena, &copy->members, *member);
-        }
-        *slot = copy;
-    }
-    return *slot;
-}
-
 static FieldType *tuple_create(Arena *arena, FieldTypeList elements, const Collection *collection) {
     FieldType *type = ARENA_MAKE(arena, FieldType, .kind = FIELD_TYPE_TUPLE, .size = 1,
                                  .collection = collection, .is_data = elements.count > 0);
+    // The first type of a collection is its declared one.
+    type->has_annotation = type->is_data && !(collection && collection->declared);
     VEC_EACH (element, elements) {
         VEC_PUSH(arena, &type->elements, *element);
         type->leaf_count += (*element)->leaf_count;
         type->size += (*element)->size;
         type->is_data &= (*element)->is_data;
+        type->has_annotation &= (*element)->has_annotation;
     }
     return type;
 }
@@ -245,7 +228,6 @@ const FieldType *field_type_tuple(FieldTypeTable *table, FieldTypeList elements,
         }
     }
     Arena *scratch = arena_create_child(table->context->arena);
-    collection = collection ? intern_collection(table, scratch, collection) : NULL;
     uintptr_t *key = ARENA_ARRAY(scratch, uintptr_t, 2 + elements.count);
     key[0] = FIELD_TYPE_TUPLE;
     key[1] = (uintptr_t)collection;
@@ -258,6 +240,33 @@ const FieldType *field_type_tuple(FieldTypeTable *table, FieldTypeList elements,
         *slot = tuple_create(table->context->arena, elements, collection);
     }
     return *slot;
+}
+
+const FieldType *field_type_declare(FieldTypeTable *table, FieldTypeList elements,
+                                    const Collection *model) {
+    if (!model) {
+        return field_type_tuple(table, elements, NULL);
+    }
+    Arena *arena = table->context->arena;
+    Arena *scratch = arena_create_child(arena);
+    VEC(uintptr_t) key = {0};
+    VEC_PUSH(scratch, &key, (uintptr_t)model->identity);
+    VEC_PUSH(scratch, &key, (uintptr_t)field_type_tuple(table, elements, NULL));
+    VEC_EACH (member, model->members) {
+        VEC_PUSH(scratch, &key, (uintptr_t)member->key);
+        VEC_PUSH(scratch, &key, member->keyword_only);
+    }
+    void **slot = intern(table, &table->collections, key.items, key.count);
+    arena_destroy(scratch);
+    if (!*slot) {
+        Collection *collection = ARENA_MAKE(arena, Collection, model->name, model->identity);
+        VEC_EACH (member, model->members) {
+            VEC_PUSH(arena, &collection->members, *member);
+        }
+        collection->declared = field_type_tuple(table, elements, collection);
+        *slot = collection;
+    }
+    return ((const Collection *)*slot)->declared;
 }
 
 static const FieldType *with_leaves(FieldTypeTable *table, Arena *scratch, const FieldType *shape,
@@ -342,6 +351,10 @@ static void print_type(const FieldType *type, Buffer *out) {
         buffer_printf(out, "Domain%s", dimensions_text(out->arena, &type->dims));
         break;
     case FIELD_TYPE_TUPLE:
+        if (type->collection && type->has_annotation) {
+            buffer_add(out, name_str(type->collection->name));
+            break;
+        }
         buffer_printf(out, "%s[", type->collection ? type->collection->name->text : "tuple");
         VEC_EACH (element, type->elements) {
             buffer_add_text(out, element == type->elements.items ? "" : ", ");

@@ -35,11 +35,16 @@ typedef struct {
     bool keyword_only;
 } CollectionMember;
 
-// A NamedTuple or a dataclass. The types of its members are in the FieldType.
+typedef struct FieldType FieldType;
+typedef VEC(const FieldType *) FieldTypeList;
+
+// A NamedTuple or a dataclass.
 typedef struct {
     const Name *name;
     const Name *identity; // module and qualified name
     VEC(CollectionMember) members;
+    // As its class has it. Scans, `where` and `astype` derive types with other leaves from that.
+    const FieldType *declared;
 } Collection;
 
 typedef enum {
@@ -51,9 +56,6 @@ typedef enum {
     FIELD_TYPE_DOMAIN, // `K < 3`
 } FieldTypeKind;
 
-typedef struct FieldType FieldType;
-typedef VEC(const FieldType *) FieldTypeList;
-
 // The leaves of a type are the scalars, fields and domains in it, from left to right.
 struct FieldType {
     FieldTypeKind kind;
@@ -62,7 +64,8 @@ struct FieldType {
     FieldTypeList elements;
     const Collection *collection; // NULL for a plain tuple
     size_t leaf_count;
-    size_t size;  // how many types it is made of, itself included
+    size_t size;         // how many types it is made of, itself included
+    bool has_annotation; // data, with no derived collection in it
     bool is_data; // a scalar, a field or a tuple of data: what an operator can take and return
 };
 
@@ -101,7 +104,10 @@ const FieldType *field_type_scalar(FieldTypeTable *table, DType dtype);
 const FieldType *field_type_field(FieldTypeTable *table, const Dimensions *dims, DType dtype);
 const FieldType *field_type_dimension(FieldTypeTable *table, const Dimension *dimension);
 const FieldType *field_type_domain(FieldTypeTable *table, const Dimensions *dims);
-// It copies both arguments. A tuple with an erroneous element is the error type.
+// The type that a class declares, or a plain tuple if `model` is NULL. It copies both arguments.
+const FieldType *field_type_declare(FieldTypeTable *table, FieldTypeList elements,
+                                    const Collection *model);
+// `collection` is NULL or that of a declared type. An erroneous element gives the error type.
 const FieldType *field_type_tuple(FieldTypeTable *table, FieldTypeList elements,
                                   const Collection *collection);
 

@@ -321,7 +321,7 @@ static void print_statement(Printer *printer, const FoastStatement *statement) {
     switch (statement->kind) {
     case FOAST_ASSIGN:
         print_target(printer, statement->target);
-        if (statement->target->kind == FOAST_VARIABLE && statement->value->type->is_data) {
+        if (statement->target->kind == FOAST_VARIABLE && statement->value->type->has_annotation) {
             buffer_printf(&printer->out, ": %s",
                           globals_type(&printer->globals, statement->value->type));
         }
@@ -372,7 +372,7 @@ static void print_definition(Printer *printer, const FieldDefinition *definition
         after_star = parameter->keyword_only;
     }
     add(printer, definition->parameters.count ? "\n)" : ")");
-    if (definition->result) {
+    if (definition->result && definition->result->has_annotation) {
         buffer_printf(out, " -> %s", globals_type(globals, definition->result));
     }
     print_block(printer, definition->body);

@@ -5,9 +5,12 @@ from __future__ import annotations
 import dataclasses
 import functools
 import itertools
+import linecache
 import types
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, Self, overload
+
+import numpy as np
 
 from ... import _native
 from ..._closure import Description, Function, Library, describe_dimension
@@ -79,7 +82,7 @@ class _EntryPoint:
         if self._only_variant is not None:
             self._only_variant(*args, **kwargs)
             return
-        given = dict(zip(self._parameters, args, strict=False)) | kwargs
+        given = dict(zip(self._parameters, args, strict=False)) | kwargs | self.bound_args
         names = self.compilation_options.static_params or ()
         static = {name: given[name] for name in names if name in given}
         enable_jit = kwargs.get("enable_jit")
@@ -153,7 +156,7 @@ class _EntryPoint:
         checked = self.function.definition()
         if checked is not self._checked:
             self._checked, self._variants = checked, {}
-        key = (repr(static), arguments)  # unlike ==, repr tells 0.0 from -0.0
+        key = (tuple(map(_exact_value, _leaves(tuple(static.values())))), arguments)
         if (executable := self._variants.get(key)) is None:
             if not enable_jit:
                 raise RuntimeError(
@@ -169,13 +172,26 @@ class _EntryPoint:
         return executable
 
 
-def _dimensions_of(value: Any) -> Description:
-    """The dimensions of each field or scalar in an argument, in order."""
-    if isinstance(value, Field):
-        return (tuple(map(describe_dimension, value.domain.dims)),)
+def _leaves(value: Any) -> list[Any]:
+    """The fields and scalars in an argument, in order."""
     if dataclasses.is_dataclass(value):
         value = tuple(getattr(value, member.name) for member in dataclasses.fields(value))
-    return sum(map(_dimensions_of, value), ()) if isinstance(value, tuple) else ((),)
+    if isinstance(value, tuple):
+        return [leaf for item in value for leaf in _leaves(item)]
+    return [value]
+
+
+def _dimensions_of(value: Any) -> Description:
+    return tuple(
+        tuple(map(describe_dimension, leaf.domain.dims)) if isinstance(leaf, Field) else ()
+        for leaf in _leaves(value)
+    )
+
+
+def _exact_value(scalar: Any) -> str:
+    """The same for 2.0 and float64(2), and unlike `==`, not for 0.0 and -0.0."""
+    scalar = getattr(scalar, "value", scalar)
+    return repr(scalar.item() if isinstance(scalar, np.generic) else scalar)
 
 
 class FieldOperator(_EntryPoint):
@@ -203,6 +219,7 @@ def _decorate(
     def decorator(function: Any) -> _EntryPoint:
         if not isinstance(function, types.FunctionType):
             raise TypeError(f"@{kind} applies to a plain function, not to {function!r}")
+        linecache.checkcache(function.__code__.co_filename)  # its module may have been reloaded
         cls = Program if kind == "program" else FieldOperator
         checked = Function(_OwnLibrary(), function, kind, scan)
         return cls(checked, backend, CompilationOptions(**options))
