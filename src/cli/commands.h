@@ -4,8 +4,12 @@
 #include "cli/cli.h"
 
 CommandBody command_aiken;
+CommandBody command_aiken_add;
 CommandBody command_aiken_address;
 CommandBody command_aiken_blueprint;
+CommandBody command_aiken_fmt;
+CommandBody command_aiken_new;
+CommandBody command_aiken_packages;
 CommandBody command_aiken_tx;
 CommandBody command_aiken_build;
 CommandBody command_aiken_check;

@@ -22,6 +22,10 @@ bool folder_list(Arena *arena, const char *path, CStringList *names);
 // Appends the paths of all files below `root` that end in `suffix`, in sorted order. It follows
 // links, enters each folder once, and skips names that start with a dot.
 void folder_find(Arena *arena, const char *root, const char *suffix, CStringList *paths);
+// The same without the files and folders, `root` too, for which `skip` is true.
+typedef bool FolderFilter(const char *path, bool is_folder, void *data);
+void folder_find_unless(Arena *arena, const char *root, const char *suffix, FolderFilter *skip,
+                        void *data, CStringList *paths);
 // Removes a file or a whole tree, and never follows a link.
 bool folder_remove(const char *path);
 // A new private folder inside `parent` (NULL for TMPDIR), removed with the arena. NULL on failure.

@@ -53,11 +53,14 @@ typedef struct {
     Str suffix;
     Map entered; // by device and inode, since links can form loops
     CStringList *paths;
+    FolderFilter *skip;
+    void *data;
 } Search;
 
 static void search_path(Search *search, const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0) {
+    if (stat(path, &status) != 0 ||
+        (search->skip && search->skip(path, S_ISDIR(status.st_mode), search->data))) {
         return;
     }
     if (!S_ISDIR(status.st_mode)) {
@@ -81,7 +84,13 @@ static void search_path(Search *search, const char *path) {
 }
 
 void folder_find(Arena *arena, const char *root, const char *suffix, CStringList *paths) {
-    Search search = {.arena = arena, .suffix = str_from(suffix), .paths = paths};
+    folder_find_unless(arena, root, suffix, NULL, NULL, paths);
+}
+
+void folder_find_unless(Arena *arena, const char *root, const char *suffix, FolderFilter *skip,
+                        void *data, CStringList *paths) {
+    Search search = {
+        .arena = arena, .suffix = str_from(suffix), .paths = paths, .skip = skip, .data = data};
     search_path(&search, root);
 }
 

@@ -304,10 +304,33 @@ static Str formatter_finish(Formatter *formatter, int width) {
     return buffer_str(&out);
 }
 
-Str aiken_format_file(Context *context, const AikenFile *file) {
+static size_t count_comments(const AikenFile *file) {
+    return file->comments.count + file->module_comments.count;
+}
+
+bool aiken_format_source(Context *context, const Source *source, Str *formatted) {
+    const AikenFile *file = aiken_parse(context, source, false);
+    if (file->has_errors) {
+        return false;
+    }
     Formatter formatter = formatter_create(context, file);
     layout_file(&formatter);
-    return formatter_finish(&formatter, AIKEN_FORMAT_WIDTH);
+    *formatted = formatter_finish(&formatter, AIKEN_FORMAT_WIDTH);
+    if (str_equal(*formatted, source->text)) {
+        return true;
+    }
+    // The text replaces the user's own, so it is read back first.
+    size_t diagnostic_count = context->diagnostics.count;
+    const Source *result = source_create(context, source->path, *formatted);
+    const AikenFile *again = result ? aiken_parse(context, result, false) : NULL;
+    if (again && !again->has_errors && count_comments(again) == count_comments(file)) {
+        return true;
+    }
+    diagnostic_truncate(context, diagnostic_count);
+    diagnostic_error(context, NO_SPAN,
+                     "`%s` is left as it is, since its layout would change its meaning",
+                     source->path);
+    return false;
 }
 
 Str aiken_format_expression(Context *context, const AikenSyntax *expression, int width) {

@@ -48,5 +48,11 @@ bool aiken_dependencies_read(Context *context, const Toml *array, AikenDependenc
 // Writes one entry of such an array, under the header `[[array]]`.
 void aiken_dependency_write(Buffer *out, const char *array, const AikenDependency *dependency);
 
+// Sets the version of a dependency in aiken.toml, adding it if it is new. All else in the file
+// stays.
+bool aiken_manifest_set_dependency(Context *context, const AikenManifest *manifest,
+                                   const AikenDependency *dependency);
+const AikenDependency *aiken_manifest_find(const AikenManifest *manifest, const char *name);
+
 // The source of the `config` module for one environment's table.
 Str aiken_config_module_text(Context *context, const Toml *environment);
