@@ -197,6 +197,10 @@ static inline bool air_is_builtin(const AirExpr *expr, UplcBuiltin builtin) {
     return expr && expr->kind == AIR_BUILTIN && expr->builtin == builtin;
 }
 
+static inline bool air_is_unit(const AirExpr *expr) {
+    return expr->kind == AIR_CONSTANT && uplc_constant_kind(expr->constant) == UPLC_UNIT;
+}
+
 static inline AirExpr *air_last(const AirExpr *expr) {
     return expr->operands[expr->count - 1];
 }

@@ -400,9 +400,15 @@ static bool can_all_only_fail(const Step *steps, size_t count) {
     return true;
 }
 
+// One that returns unit, where it can as well return the rest of the block.
+static bool is_plain_trace(const Step *step) {
+    return air_is_builtin(step->source, UPLC_TRACE) && !step->variable &&
+           air_is_unit(air_last(step->source));
+}
+
 static bool is_binding(const Step *step) {
     return step->source->kind != AIR_GUARD && step->source->kind != AIR_UNPACK &&
-           !(air_is_builtin(step->source, UPLC_TRACE) && !step->variable);
+           !is_plain_trace(step);
 }
 
 static bool is_independent(const Step *steps, size_t index) {

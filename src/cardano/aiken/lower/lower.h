@@ -19,13 +19,13 @@ typedef struct {
     bool records_handlers;           // a test's calls of handlers send AIKEN_HANDLER_MARK
 } AikenLowerOptions;
 
-// A trace that starts with one of these bytes is for the test runner.
-enum {
-    AIKEN_LABEL_MARK = 0,   // then the label; this one is Aiken's own convention
-    AIKEN_OPERAND_MARK = 1, // then an operand of an assertion, as CBOR in hexadecimal
-    // Then, in that form, a list: the handler's title, its parameters and its arguments.
-    AIKEN_HANDLER_MARK = 2,
-};
+// Traces that are meant for the test runner.
+#define AIKEN_LABEL_MARK '\0' // then the label: Aiken's own convention
+#define AIKEN_DATA_MARK "\1tercet "
+// The trace returns an operand of an assertion, as Data.
+#define AIKEN_OPERAND_MARK AIKEN_DATA_MARK "operand"
+// The trace returns a list: the handler's title, its parameters and its arguments.
+#define AIKEN_HANDLER_MARK AIKEN_DATA_MARK "handler"
 
 typedef struct AikenLowering AikenLowering;
 

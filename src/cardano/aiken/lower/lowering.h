@@ -104,4 +104,4 @@ AirExpr *air_lower_question(AikenLowering *lowering, const AikenExpr *question);
 AirExpr *air_lower_failure(AikenLowering *lowering, Span span, const char *comment);
 AirExpr *air_lower_traced_failure(AikenLowering *lowering, Str message);
 // Adds a statement that sends Data to the test runner.
-void air_lower_send(AikenLowering *lowering, char mark, AirExpr *data);
+void air_lower_send(AikenLowering *lowering, const char *mark, AirExpr *data);

@@ -8,24 +8,18 @@ void air_lower_say(AikenLowering *lowering, AirExpr *text) {
     air_bind(builder, NULL, air_builtin(builder, UPLC_TRACE, text, unit));
 }
 
-// The prelude's writers put their text in front of the bytes that they take last.
-static AirExpr *write_with(AikenLowering *lowering, const char *writer, AirExpr **arguments,
-                           size_t count) {
-    AirBuilder *builder = &lowering->builder;
-    arguments[count - 1] = air_constant(builder, uplc_bytes(UPLC_HEAP(builder->arena), STR("")));
-    const AikenValue *value = aiken_prelude_value(builder->context, lowering->world, writer);
-    AirExpr *bytes = air_call(builder, air_lower_global(lowering, value, NULL), arguments, count);
-    return air_builtin(builder, UPLC_DECODE_UTF8, bytes, NULL);
-}
-
 static AirExpr *as_text(AikenLowering *lowering, const AikenExpr *expr) {
     AirExpr *value = air_lower_expr(lowering, expr);
     if (expr->type->kind == AIKEN_TYPE_STRING) {
         return value;
     }
-    AirExpr *arguments[2] = {
-        air_lower_encode(lowering, air_lower_type(lowering, expr->type), value)};
-    return write_with(lowering, "diagnostic", arguments, COUNT_OF(arguments));
+    AirBuilder *builder = &lowering->builder;
+    AirExpr *arguments[2];
+    arguments[0] = air_lower_encode(lowering, air_lower_type(lowering, expr->type), value);
+    arguments[1] = air_constant(builder, uplc_bytes(UPLC_HEAP(builder->arena), STR("")));
+    const AikenValue *writer = aiken_prelude_value(builder->context, lowering->world, "diagnostic");
+    AirExpr *bytes = air_call(builder, air_lower_global(lowering, writer, NULL), arguments, 2);
+    return air_builtin(builder, UPLC_DECODE_UTF8, bytes, NULL);
 }
 
 void air_lower_trace(AikenLowering *lowering, const AikenStatement *statement) {
@@ -80,14 +74,8 @@ AirExpr *air_lower_failure(AikenLowering *lowering, Span span, const char *comme
     return air_lower_traced_failure(lowering, message);
 }
 
-void air_lower_send(AikenLowering *lowering, char mark, AirExpr *data) {
+void air_lower_send(AikenLowering *lowering, const char *mark, AirExpr *data) {
     AirBuilder *builder = &lowering->builder;
-    AirExpr *cbor =
-        air_name(builder, "cbor", air_builtin(builder, UPLC_SERIALISE_DATA, data, NULL));
-    AirExpr *length = air_builtin(builder, UPLC_LENGTH_OF_BYTE_STRING, cbor, NULL);
-    AirExpr *last = air_builtin(builder, UPLC_SUBTRACT_INTEGER, length, air_integer(builder, 1));
-    AirExpr *arguments[3] = {cbor, last};
-    AirExpr *hex = write_with(lowering, "encode_base16", arguments, COUNT_OF(arguments));
-    AirExpr *prefix = air_string(builder, (Str){&mark, 1});
-    air_lower_say(lowering, air_builtin(builder, UPLC_APPEND_STRING, prefix, hex));
+    AirExpr *text = air_string(builder, str_from(mark));
+    air_bind(builder, NULL, air_builtin(builder, UPLC_TRACE, text, data));
 }

@@ -238,16 +238,12 @@ static AirExpr *unwrap_exits(Threader *threader, AirExpr *value) {
     return wrapper;
 }
 
-static bool is_unit(const AirExpr *expr) {
-    return expr->kind == AIR_CONSTANT && uplc_constant_kind(expr->constant) == UPLC_UNIT;
-}
-
 static bool gives_unit(Threader *threader, AirExpr *value) {
     if (!find_exits(threader, &value)) {
         return false;
     }
     VEC_EACH (exit, threader->exits) {
-        if (!is_unit(exit->value)) {
+        if (!air_is_unit(exit->value)) {
             return false;
         }
     }
@@ -263,7 +259,7 @@ static size_t thread_statement(Threader *threader, AirExpr *block, size_t index)
     AirVariable *variable = block->variables[index];
     AirExpr *value = block->operands[index];
     const AirExpr *guard = block->operands[index + 1];
-    bool is_last = index + 3 == block->count && is_unit(air_last(block));
+    bool is_last = index + 3 == block->count && air_is_unit(air_last(block));
     bool absorbs = variable && guard->kind == AIR_GUARD && guard->operands[0] == variable->use &&
                    is_tiny(guard->operands[1]) && !mentions(guard->operands[1], variable) &&
                    find_exits(threader, &value) && pays_to_guard_exits(threader, guard, is_last);
@@ -291,7 +287,7 @@ static AirExpr *thread_block(Threader *threader, AirExpr *block) {
         builder->statements.count--;
         switch_exits(threader, result);
         result = last.value;
-    } else if (!last.variable && is_unit(result) && gives_unit(threader, last.value)) {
+    } else if (!last.variable && air_is_unit(result) && gives_unit(threader, last.value)) {
         builder->statements.count--;
         result = last.value;
     }

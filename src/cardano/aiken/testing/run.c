@@ -43,7 +43,7 @@ static Runner start(Context *context, const Suite *suite, AikenTest *result, Air
 // `argument` may be NULL.
 static UplcOutcome evaluate(const Runner *runner, const UplcCode *code,
                             const UplcConstant *argument) {
-    UplcRun run = {code, &argument, argument ? 1 : 0, .budget = UPLC_TEST_BUDGET};
+    UplcRun run = {code, &argument, argument ? 1 : 0, .budget = UPLC_TEST_BUDGET, .capture_prefix = AIKEN_DATA_MARK};
     UplcOutcome outcome = uplc_evaluate(runner->machine, runner->scratch, &run);
     if (outcome.status == UPLC_UNSUPPORTED) {
         const AikenValue *test = runner->result->test;
@@ -61,25 +61,25 @@ static bool holds(const UplcOutcome *outcome) {
 
 // Traces
 
-static bool has_mark(Str trace, char mark) {
-    return trace.length > 0 && trace.data[0] == mark;
+static bool is_label(Str trace) {
+    return trace.length > 0 && trace.data[0] == AIKEN_LABEL_MARK;
 }
 
-static Str unmarked(Str trace) {
-    return str_slice(trace, 1, trace.length);
-}
-
-// What the program sent with `mark`.
-static bool read_message(Arena *arena, Str trace, char mark, Str *cbor) {
-    return has_mark(trace, mark) && str_from_hex(arena, unmarked(trace), cbor);
+// The CBOR of all that the program sent with `mark`.
+static StrList messages(Arena *arena, const UplcOutcome *outcome, const char *mark) {
+    StrList sent = {0};
+    for (size_t i = 0; i < outcome->traces.count; i++) {
+        if (str_is(outcome->traces.items[i], mark) && outcome->traced_data.items[i].length > 0) {
+            VEC_PUSH(arena, &sent, outcome->traced_data.items[i]);
+        }
+    }
+    return sent;
 }
 
 static void keep_traces(const Runner *runner, const UplcOutcome *outcome) {
     Arena *arena = runner->context->arena;
     VEC_EACH (trace, outcome->traces) {
-        Str cbor = {0};
-        if (!has_mark(*trace, AIKEN_LABEL_MARK) &&
-            !read_message(runner->scratch, *trace, AIKEN_HANDLER_MARK, &cbor)) {
+        if (!is_label(*trace) && !str_is(*trace, AIKEN_HANDLER_MARK)) {
             VEC_PUSH(arena, &runner->result->traces, str_copy(arena, *trace));
         }
     }
@@ -106,12 +106,13 @@ static void count_label(Arena *arena, AikenTest *result, Str text) {
 static void keep_messages(const Runner *runner, const UplcOutcome *outcome) {
     Arena *arena = runner->context->arena;
     VEC_EACH (trace, outcome->traces) {
-        Str cbor = {0};
-        if (has_mark(*trace, AIKEN_LABEL_MARK)) {
-            count_label(arena, runner->result, unmarked(*trace));
-        } else if (read_message(arena, *trace, AIKEN_HANDLER_MARK, &cbor)) {
-            VEC_PUSH(arena, &runner->result->handler_calls, cbor);
+        if (is_label(*trace)) {
+            count_label(arena, runner->result, str_slice(*trace, 1, trace->length));
         }
+    }
+    StrList calls = messages(runner->scratch, outcome, AIKEN_HANDLER_MARK);
+    VEC_EACH (cbor, calls) {
+        VEC_PUSH(arena, &runner->result->handler_calls, str_copy(arena, *cbor));
     }
 }
 
@@ -287,20 +288,12 @@ static void explain(Context *context, const Suite *suite, AikenLowering *lowerin
     const AikenType *type = is_comparison ? VEC_LAST(expr->chain.links).operand->type : expr->type;
     Runner runner = start(context, suite, result, aiken_lower_test(lowering, result->test, expr));
     UplcOutcome outcome = evaluate(&runner, runner.code, NULL);
-    UplcConstantList sent = {0};
-    VEC_EACH (trace, outcome.traces) {
-        Str cbor = {0};
-        const char *problem = NULL;
-        const UplcConstant *operand = read_message(runner.arena, *trace, AIKEN_OPERAND_MARK, &cbor)
-                                          ? uplc_data_decode(runner.arena, cbor, &problem)
-                                          : NULL;
-        if (operand) {
-            VEC_PUSH(runner.arena, &sent, operand);
-        }
-    }
+    StrList sent = messages(runner.arena, &outcome, AIKEN_OPERAND_MARK);
     // A callback may run many times, and its last run decided.
     for (size_t i = 0; outcome.constant && sent.count >= count && i < count; i++) {
-        const UplcConstant *operand = sent.items[sent.count - count + i];
+        const char *problem = NULL;
+        const UplcConstant *operand = uplc_data_decode(runner.arena, sent.items[sent.count - count + i], &problem);
+        CONTEXT_ASSERT(context, operand != NULL);
         VEC_PUSH(context->arena, &assertion->operands,
                  aiken_show_value(context, suite->world, type, operand));
     }

@@ -105,7 +105,7 @@ static AikenSyntax *show_record(const Shower *shower, const AikenType *type,
         VEC_EACH (field, constructor->fields) {
             const AikenType *part =
                 aiken_type_of_field(shower->context, shower->world->types, type, field);
-            add_argument(shower, call, field->label, show(shower, part, uplc_head(fields)));
+            add_argument(shower, call, definition->is_transparent ? NULL : field->label, show(shower, part, uplc_head(fields)));
             fields = uplc_tail(fields);
         }
         return constructor->fields.count > 0 ? call : named(shower, constructor->name->text);
