@@ -32,8 +32,8 @@ from aiken_sources import (
 
 LONGEST_MODULE_LINES = 400
 MANIFEST = 'name = "conformance/case"\nversion = "0"\n'
-SYMBOLS = "( ) [ ] { } , : . .. = == != < > -> <- |> | || && + - * ! ? _".split()
-KEYWORDS = "let expect when is if else fn pub type const test fail todo trace and or as".split()
+SYMBOLS = ["(", ")", "[", "]", "{", "}", ",", ":", ".", "..", "=", "==", "!=", "<", ">", "->", "<-", "|>", "|", "||", "&&", "+", "-", "*", "!", "?", "_"]
+KEYWORDS = ["let", "expect", "when", "is", "if", "else", "fn", "pub", "type", "const", "test", "fail", "todo", "trace", "and", "or", "as"]
 LITERALS = ["0", '"a"', '@"a"', "True", "None", "Void", "[]", "Data", "Int"]
 
 
@@ -58,7 +58,9 @@ def ask_aiken(aiken: str, folder: Path, flags: tuple[str, ...]) -> Verdict:
     environment = {**os.environ, "NO_COLOR": "1", "NO_GRAPHICS": "1"}
     command = ["timeout", str(TIME_LIMIT_SECONDS), aiken, "check", "--skip-tests", *flags]
     output = b""
-    with subprocess.Popen(command, cwd=folder, env=environment, stdout=writer, stderr=writer) as run:
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=writer, stderr=writer
+    ) as run:
         os.close(writer)
         with contextlib.suppress(OSError):
             while chunk := os.read(reader, 65536):

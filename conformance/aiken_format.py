@@ -81,7 +81,9 @@ def main() -> int:
             outcome = "FAILED: loses a comment"
         elif ours != theirs:
             is_damaged = comments(theirs) != comments(text) or peer(theirs) is None
-            outcome = "Aiken loses a comment or breaks the code" if is_damaged else "FAILED: differs"
+            outcome = (
+                "Aiken loses a comment or breaks the code" if is_damaged else "FAILED: differs"
+            )
         elif format_with(tercet, ours) == ours:
             outcome = "identical"
         else:

@@ -201,7 +201,9 @@ class Program:
         clauses = ""
         for index, (form, fields) in enumerate(variants_of(kind)):
             names = [self.name() for _ in fields]
-            terms = [f"{self.fold(v, t)} * {at + 2}" for at, (v, t) in enumerate(zip(names, fields))]
+            terms = [
+                f"{self.fold(v, t)} * {at + 2}" for at, (v, t) in enumerate(zip(names, fields))
+            ]
             clauses += f"{form.format(*names)} -> {' + '.join([str(index), *terms])}\n"
         return f"{{\nwhen {text} is {{\n{clauses}}}\n}}"
 
@@ -283,7 +285,7 @@ class Program:
 
     def branch(self, kind: Type, scope: Scope, depth: int) -> str:
         if self.chance(0.1 * self.risk):
-            return "{\n" + self.typed(kind, "fail\n") + "\n}"
+            return self.typed(kind, "{ fail }")
         return self.expression(kind, scope, depth)
 
     def choice(self, kind: Type, scope: Scope, depth: int) -> str:
@@ -339,7 +341,9 @@ class Program:
         found += [
             (fold + "({}, {}, {})", [list_of(other), kind, function(other, kind, kind)]),
             ("or_else({}, {})", [option_of(kind), kind]),
-            self.random.choice([("twice({}, {})", [step, kind]), ("ping(4, {}, {})", [kind, step])]),
+            self.random.choice(
+                [("twice({}, {})", [step, kind]), ("ping(4, {}, {})", [kind, step])]
+            ),
         ]
         for owner in self.types:
             labels = zip(LABELS.get(owner.name, []), (variants_of(owner) or [("", [])])[0][1])

@@ -17,7 +17,12 @@ from typing import Any
 from aiken_programs import LIBRARY, Program
 from aiken_runs import measure, tests_of
 
-MODES = [[], ["--protocol", "11"], ["--optimize", "size"], ["--optimize", "size", "--protocol", "11"]]
+MODES = [
+    [],
+    ["--protocol", "11"],
+    ["--optimize", "size"],
+    ["--optimize", "size", "--protocol", "11"],
+]
 MANIFEST = 'name = "tercet/random"\nversion = "0.0.0"\nplutus = "v3"\n'
 
 
@@ -63,7 +68,9 @@ def compare_batch(
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tercet", type=Path, default=Path(__file__).parents[1] / "build/bin/tercet")
+    parser.add_argument(
+        "--tercet", type=Path, default=Path(__file__).parents[1] / "build/bin/tercet"
+    )
     parser.add_argument("--aiken", type=Path, help="also compare verdicts with this program")
     parser.add_argument("--first", type=int, default=0, help="seed")
     parser.add_argument("--count", type=int, default=1000)
@@ -78,7 +85,9 @@ def main() -> int:
         end = arguments.first + arguments.count
         for start in range(arguments.first, end, arguments.batch):
             seeds = range(start, min(start + arguments.batch, end))
-            for problem in compare_batch(seeds, tercet, aiken, arguments.keep or Path(scratch), tally):
+            for problem in compare_batch(
+                seeds, tercet, aiken, arguments.keep or Path(scratch), tally
+            ):
                 print(problem, flush=True)
                 differences += 1
     outcomes = ", ".join(f"{count} {what}" for what, count in sorted(tally.items()))

@@ -1,13 +1,16 @@
 // Compiles and runs tests, each as a script of its own, on all cores.
 #include "cardano/aiken/codegen/compile.h"
 #include "cardano/aiken/testing/testing.h"
-#include "cardano/uplc/crypto.h"
 #include "cardano/uplc/data.h"
 #include "cardano/uplc/machine.h"
+#include "core/crypto.h"
 #include "core/parallel.h"
 
 // The constructors of the prelude's PRNG.
-enum { PRNG_SEEDED, PRNG_REPLAYED };
+enum {
+    PRNG_SEEDED,
+    PRNG_REPLAYED
+};
 
 typedef struct {
     const AikenWorld *world;
@@ -31,11 +34,13 @@ typedef struct {
 static Runner start(Context *context, const Suite *suite, AikenTest *result, AirFunction *entry) {
     Runner runner = {context, suite, result, .arena = arena_create_child(context->arena)};
     runner.scratch = arena_create_child(runner.arena);
-    runner.machine = uplc_machine_create(runner.arena, (UplcTarget){PLUTUS_V3, UPLC_NEWEST_PROTOCOL});
+    runner.machine =
+        uplc_machine_create(runner.arena, (UplcTarget){PLUTUS_V3, UPLC_NEWEST_PROTOCOL});
     AirOptions options = suite->options->code;
     runner.code = aiken_compile(context, runner.arena, suite->library, entry, options);
     if (result->fuzzer) {
-        runner.fuzzer = aiken_compile(context, runner.arena, suite->library, result->fuzzer, options);
+        runner.fuzzer =
+            aiken_compile(context, runner.arena, suite->library, result->fuzzer, options);
     }
     return runner;
 }
@@ -43,7 +48,8 @@ static Runner start(Context *context, const Suite *suite, AikenTest *result, Air
 // `argument` may be NULL.
 static UplcOutcome evaluate(const Runner *runner, const UplcCode *code,
                             const UplcConstant *argument) {
-    UplcRun run = {code, &argument, argument ? 1 : 0, .budget = UPLC_TEST_BUDGET, .capture_prefix = AIKEN_DATA_MARK};
+    UplcRun run = {code, &argument, argument ? 1 : 0, .budget = UPLC_TEST_BUDGET,
+                   .capture_prefix = AIKEN_DATA_MARK};
     UplcOutcome outcome = uplc_evaluate(runner->machine, runner->scratch, &run);
     if (outcome.status == UPLC_UNSUPPORTED) {
         const AikenValue *test = runner->result->test;
@@ -146,7 +152,8 @@ static Str reversed(Arena *arena, Str bytes) {
     return (Str){data, bytes.length};
 }
 
-static const UplcConstant *make_prng(Arena *arena, int tag, const UplcConstant *state, Str choices) {
+static const UplcConstant *make_prng(Arena *arena, int tag, const UplcConstant *state,
+                                     Str choices) {
     const UplcConstant *fields[] = {state, bytes_data(arena, reversed(arena, choices))};
     return uplc_data_record(UPLC_HEAP(arena), tag, fields, COUNT_OF(fields));
 }
@@ -227,7 +234,8 @@ static bool run_round(Runner *runner, Buffer *seed) {
 static void run_property(Runner *runner) {
     AikenTest *result = runner->result;
     uint32_t number = runner->suite->options->seed;
-    char big_endian[] = {(char)(number >> 24), (char)(number >> 16), (char)(number >> 8), (char)number};
+    char big_endian[] = {(char)(number >> 24), (char)(number >> 16), (char)(number >> 8),
+                         (char)number};
     Buffer seed = {.arena = runner->arena};
     buffer_add(&seed, crypto_digest(runner->arena, HASH_BLAKE2B_256, (Str){big_endian, 4}));
     bool goes_on = true;
@@ -276,7 +284,8 @@ static const AikenExpr *find_assertion(const AikenExpr *expr, AikenOperator *ope
 }
 
 // Runs the test again, in a form that sends the operands. Only a failed test pays for that.
-static void explain(Context *context, const Suite *suite, AikenLowering *lowering, AikenTest *result) {
+static void explain(Context *context, const Suite *suite, AikenLowering *lowering,
+                    AikenTest *result) {
     AikenAssertion *assertion = &result->assertion;
     const AikenExpr *expr = find_assertion(result->test->body, &assertion->operation);
     if (!expr) {
@@ -292,7 +301,8 @@ static void explain(Context *context, const Suite *suite, AikenLowering *lowerin
     // A callback may run many times, and its last run decided.
     for (size_t i = 0; outcome.constant && sent.count >= count && i < count; i++) {
         const char *problem = NULL;
-        const UplcConstant *operand = uplc_data_decode(runner.arena, sent.items[sent.count - count + i], &problem);
+        const UplcConstant *operand =
+            uplc_data_decode(runner.arena, sent.items[sent.count - count + i], &problem);
         CONTEXT_ASSERT(context, operand != NULL);
         VEC_PUSH(context->arena, &assertion->operands,
                  aiken_show_value(context, suite->world, type, operand));
