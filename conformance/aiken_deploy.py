@@ -17,9 +17,11 @@ import tempfile
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from plutus_data import encode, resolve, sample
+from plutus_data import encode, resolve
+from script_mutations import Mutator
 
 STAKE_KEY = "stake1uyehkck0lajq8gr28t9uxnuvgcqrc6070x3k9r8048z8y5gh6ffgw"
 STAKE_SCRIPT = "f0" + "ab" * 28
@@ -56,7 +58,7 @@ class Comparison:
             self.run("blueprint", "hash", *choice, must_succeed=False)
             if resolve(blueprint, parameter["schema"]).get("dataType", "").startswith("#"):
                 return
-            value = sample(blueprint, parameter["schema"])
+            value = Mutator(blueprint, f"{module}.{name}", Random(0)).fresh(parameter["schema"])
             self.run("blueprint", "apply", *choice, encode(value, definite=True).hex())
             applied = self.run("blueprint", "apply", *choice, encode(value).hex())
             (self.folder / "plutus.json").write_text(applied)

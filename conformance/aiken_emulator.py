@@ -24,7 +24,9 @@ def build(tercet: Path, project: Path, protocol: int) -> dict[str, Any]:
         (copy / "plutus.json").unlink(missing_ok=True)
         flags = ["--protocol", str(protocol)] if protocol != 10 else []
         subprocess.run([tercet, "aiken", "build", *flags, copy], check=True)
-        validators = json.loads((copy / "plutus.json").read_text())["validators"]
+        validators: list[dict[str, Any]] = json.loads((copy / "plutus.json").read_text())[
+            "validators"
+        ]
     return next(each for each in validators if each["title"].endswith(".spend"))
 
 

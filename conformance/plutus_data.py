@@ -1,10 +1,10 @@
-"""Plutus Data in Python, for the comparisons with Aiken: its CBOR, and samples of a schema.
+"""Plutus Data in Python, for the comparisons with Aiken: its forms and its CBOR.
 
 An integer is an int, a byte string bytes, and a list a tuple. All are immutable and hashable.
 """
 
 from dataclasses import dataclass
-from random import Random
+from functools import cached_property
 from typing import Any, TypeAlias
 
 CHUNK = 64
@@ -12,10 +12,14 @@ UNSIGNED, NEGATIVE, BYTES, _, ARRAY, MAP, TAG = range(7)
 BREAK = 0xFF
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Constr:
     tag: int
     fields: tuple["Data", ...] = ()
+
+    @cached_property
+    def cbor(self) -> bytes:
+        return constr_head(self.tag) + encode(self.fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +57,13 @@ def encode(data: Data, definite: bool = False) -> bytes:
     if isinstance(data, Map):
         parts = [encode(part, definite) for entry in data.entries for part in entry]
         return head(MAP, len(data.entries)) + b"".join(parts)
-    if data.tag < 128:
-        prefix = head(TAG, 121 + data.tag if data.tag < 7 else 1273 + data.tag)
-    else:
-        prefix = head(TAG, 102) + head(ARRAY, 2) + encode(data.tag)
-    return prefix + encode(data.fields, definite)
+    return constr_head(data.tag) + encode(data.fields, definite) if definite else data.cbor
+
+
+def constr_head(tag: int) -> bytes:
+    if tag < 128:
+        return head(TAG, 121 + tag if tag < 7 else 1273 + tag)
+    return head(TAG, 102) + head(ARRAY, 2) + encode(tag)
 
 
 class Decoder:
@@ -110,35 +116,3 @@ def resolve(blueprint: dict[str, Any], schema: Schema) -> Schema:
         key = schema["$ref"].removeprefix("#/definitions/").replace("~1", "/").replace("~0", "~")
         schema = blueprint["definitions"][key]
     return schema
-
-
-def sample(
-    blueprint: dict[str, Any], schema: Schema, random: Random | None = None, depth: int = 0
-) -> Data:
-    """A value of the schema: always the same one, unless `random` is given."""
-    random = random or Random(0)
-    schema = resolve(blueprint, schema)
-
-    def part(inner: Schema) -> Data:
-        return sample(blueprint, inner, random, depth + 1)
-
-    length = random.randrange(3) if depth < 5 else 0
-    if "anyOf" in schema:
-        choices = schema["anyOf"]
-        # Deep down, the smallest constructor ends a recursive type.
-        chosen = (
-            random.choice(choices)
-            if depth < 5
-            else min(choices, key=lambda each: len(each["fields"]))
-        )
-        return Constr(chosen["index"], tuple(map(part, chosen["fields"])))
-    match schema.get("dataType"):
-        case "bytes":
-            return random.randbytes(28)
-        case "list" if isinstance(schema["items"], list):
-            return tuple(map(part, schema["items"]))
-        case "list":
-            return tuple(part(schema["items"]) for _ in range(length))
-        case "map":
-            return Map(tuple((part(schema["keys"]), part(schema["values"])) for _ in range(length)))
-    return random.randrange(4)

@@ -265,15 +265,20 @@ const Object *machine_call(UplcMachine *machine, UplcBuiltin builtin,
                  builtin, arguments};
     const UplcBuiltinInfo *info = &uplc_builtins[builtin];
     int64_t sizes[UPLC_MAX_ARITY] = {0};
-    machine->latest_cost = (UplcBudget){0};
     for (size_t i = 0; i < info->arity; i++) {
         if (!check_argument(&call, i, info->arguments[i])) {
             return NULL;
         }
         sizes[i] = measure(&call, arguments[i], info->arguments[i]);
     }
-    machine->latest_cost = uplc_builtin_cost(machine->model, builtin, sizes);
-    machine->other_cost = budget_add(machine->other_cost, machine->latest_cost);
+    UplcBudget cost = uplc_builtin_cost(machine->model, builtin, sizes);
+    machine->other_cost = budget_add(machine->other_cost, cost);
+    if (machine->run->observer) {
+        machine_observe(
+            machine, machine->node, machine->top,
+            (UplcCharge){
+                .is_call = true, .builtin = builtin, .cost = cost, .arguments = arguments});
+    }
     if (!machine_check_budget(machine)) {
         return NULL;
     }

@@ -11,4 +11,4 @@ void uplc_data_encode(Arena *scratch, const UplcConstant *data, Buffer *out);
 // NULL and sets `error` for anything but one whole item.
 const UplcConstant *uplc_data_decode(Arena *arena, Str cbor, const char **error);
 // The same for the next item of a longer input.
-const UplcConstant *uplc_data_read(Arena *arena, CborReader *reader, const char **error);
+const UplcConstant *uplc_data_read(Arena *arena, CborReader *cbor, const char **error);

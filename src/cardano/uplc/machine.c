@@ -105,14 +105,9 @@ Frame *machine_grow_stack(UplcMachine *machine, Frame *top) {
 }
 
 void machine_observe(const UplcMachine *machine, const UplcNode *node, const Frame *top,
-                     const UplcBuiltin *builtin, UplcBudget cost) {
-    UplcCharge charge = {
-        .node = (size_t)(node - machine->run->code->nodes),
-        .is_call = builtin != NULL,
-        .builtin = builtin ? (uint8_t)*builtin : 0,
-        .depth = (size_t)(top - machine->frames),
-        .cost = cost,
-    };
+                     UplcCharge charge) {
+    charge.node = (size_t)(node - machine->run->code->nodes);
+    charge.depth = (size_t)(top - machine->frames);
     machine->run->observer(machine->run->observer_data, &charge);
 }
 

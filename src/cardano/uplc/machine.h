@@ -18,6 +18,8 @@ typedef struct {
     uint8_t builtin; // of UplcBuiltin
     size_t depth;    // of the machine's stack: it grows with a call, and not with a tail call
     UplcBudget cost;
+    // The builtin's, for as long as the observer runs. An ARGUMENT_TERM may be no constant.
+    const UplcConstant *const *arguments;
 } UplcCharge;
 
 typedef void UplcObserver(void *data, const UplcCharge *charge);

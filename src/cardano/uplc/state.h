@@ -40,9 +40,8 @@ struct UplcMachine {
     UplcHeap heap;
     const Object **globals;
     Frame *frames_end;
-    UplcBudget quick_cost;  // of the builtins in quick.h, which is too small to overflow
-    UplcBudget other_cost;  // of starting, and of all other builtins
-    UplcBudget latest_cost; // of the latest machine_call
+    UplcBudget quick_cost; // of the builtins in quick.h, which is too small to overflow
+    UplcBudget other_cost; // of starting, and of all other builtins
 
     // Where the main loop keeps its registers while it calls out.
     const UplcNode *node;
@@ -83,8 +82,9 @@ const Object *machine_call(UplcMachine *machine, UplcBuiltin builtin,
 
 // Doubles the stack, and returns where `top` went.
 Frame *machine_grow_stack(UplcMachine *machine, Frame *top);
+// Fills in the charge's node and depth.
 void machine_observe(const UplcMachine *machine, const UplcNode *node, const Frame *top,
-                     const UplcBuiltin *builtin, UplcBudget cost);
+                     UplcCharge charge);
 // "a function", or "a constant of type `integer`".
 const char *machine_describe(UplcMachine *machine, const Object *value);
 

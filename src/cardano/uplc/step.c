@@ -41,7 +41,8 @@ ALWAYS_INLINE void reload(Registers *self) {
 ALWAYS_INLINE void charge(Registers *self, const UplcNode *node, uint32_t count) {
     self->fuel -= count;
     for (uint32_t i = 0; self->is_observed && i < count; i++) {
-        machine_observe(self->machine, node + i, self->top, NULL, self->machine->model->step);
+        machine_observe(self->machine, node + i, self->top,
+                        (UplcCharge){.cost = self->machine->model->step});
     }
 }
 
@@ -133,20 +134,21 @@ ALWAYS_INLINE Next feed_lambda(Registers *self, const UplcNode *lambda, const Ob
 
 ALWAYS_INLINE Next call(Registers *self, UplcBuiltin builtin, const Object *const *arguments) {
     UplcMachine *machine = self->machine;
-    UplcBudget cost = {0};
     self->value = quick_call(machine, builtin, arguments);
     if (LIKELY(self->value)) {
-        machine->quick_cost.cpu += machine->unit_costs[builtin].cpu;
-        machine->quick_cost.memory += machine->unit_costs[builtin].memory;
-        cost = machine->unit_costs[builtin];
+        UplcBudget cost = machine->unit_costs[builtin];
+        machine->quick_cost.cpu += cost.cpu;
+        machine->quick_cost.memory += cost.memory;
+        if (self->is_observed) {
+            machine_observe(
+                machine, self->node, self->top,
+                (UplcCharge){
+                    .is_call = true, .builtin = builtin, .cost = cost, .arguments = arguments});
+        }
     } else {
         save(self);
         machine->value = machine_call(machine, builtin, arguments);
-        cost = machine->latest_cost;
         reload(self);
-    }
-    if (self->is_observed) {
-        machine_observe(machine, self->node, self->top, &builtin, cost);
     }
     if (UNLIKELY(!self->value)) {
         return NEXT_STOP;
