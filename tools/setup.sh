@@ -84,12 +84,13 @@ install_blst() {
     touch "$tools/stamp"
 }
 
-# Puya needs Python 3.12, and Debian 12 has 3.11.
-install_puya() {
-    conda_create "$tools/python3.12" python=3.12 pip
+# Puya and GT4Py need Python 3.12, and Debian 12 has 3.11.
+install_companions() {
+    [[ -x $tools/python3.12/bin/pip ]] || conda_create "$tools/python3.12" python=3.12 pip
     "$tools/python3.12/bin/python" -m pip install -q --root-user-action=ignore \
         -r tools/requirements-python3.12.txt
     ln -sf ../python3.12/bin/{puya,puyapy,python3.12} "$tools/bin"
+    ln -sf ../python3.12/bin/python "$tools/bin/gt4py-python"
 }
 
 install_emulator() {
@@ -103,7 +104,7 @@ install_emulator
 install_python_packages
 if conda=$(type -P micromamba || type -P mamba || type -P conda); then
     install_blst
-    once python3.12 tools/requirements-python3.12.txt install_puya
+    once python3.12 tools/requirements-python3.12.txt install_companions
 else
-    say "without micromamba, mamba or conda, puya and blst cannot be installed"
+    say "without micromamba, mamba or conda, puya, GT4Py and blst cannot be installed"
 fi

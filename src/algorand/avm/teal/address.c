@@ -43,6 +43,14 @@ Str avm_integer_bytes(Arena *arena, uint64_t value) {
     return (Str){bytes, sizeof value};
 }
 
+uint64_t avm_bytes_integer(Str bytes) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < bytes.length; i++) {
+        value = value << 8 | (uint8_t)bytes.data[i];
+    }
+    return value;
+}
+
 Str avm_application_address(Arena *arena, uint64_t id) {
     return hash(arena, STR("appID"), avm_integer_bytes(arena, id));
 }

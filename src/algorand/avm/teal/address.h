@@ -21,3 +21,5 @@ bool avm_address_is_on_curve(Str address);
 Str avm_selector(Arena *arena, Str signature);
 // Big-endian, in eight bytes.
 Str avm_integer_bytes(Arena *arena, uint64_t value);
+// The inverse, for up to eight bytes.
+uint64_t avm_bytes_integer(Str bytes);

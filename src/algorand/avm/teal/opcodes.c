@@ -62,13 +62,13 @@ const AvmField *avm_field_named(AvmFieldGroup group, Str name) {
     return NULL;
 }
 
+// A group's fields stand together, in the order of their codes.
 const AvmField *avm_field_with_code(AvmFieldGroup group, unsigned code) {
-    for (const AvmField *field = fields; field < fields + COUNT_OF(fields); field++) {
-        if (field->group == group && field->code == code) {
-            return field;
-        }
+    const AvmField *field = fields + MIN(code, COUNT_OF(fields));
+    while (field < fields + COUNT_OF(fields) && (field->group != group || field->code != code)) {
+        field++;
     }
-    return NULL;
+    return field < fields + COUNT_OF(fields) ? field : NULL;
 }
 
 static bool reads_an_array(AvmOp op) {
