@@ -152,7 +152,8 @@ def field(dims: list[Any], values: Array, halo: int = 0) -> Any:
         result.ndarray[...] = values
         return result
     if BACKEND in ("tercet-c", "tercet-f"):
-        return gtx.as_field(domain, values.copy(order="C" if BACKEND == "tercet-c" else "F"))
+        ordered = values.copy(order="C" if BACKEND == "tercet-c" else "F")
+        return gtx.as_field(domain, ordered, copy=False)
     return gtx.as_field(domain, values, allocator=np if BACKEND == "dace-c" else backend())
 
 

@@ -49,9 +49,10 @@ static bool is_from_row_cache(const Emitter *self, const LoopInstruction *instru
 const char *emit_operand(Emitter *self, const LoopInstruction *operand) {
     if (operand->kind == LOOP_COUNTER) {
         int loop = loop_number(self, operand->dim);
-        // Idle lanes repeat the last index, so that they too address valid memory.
+        // Idle lanes repeat an index of the box, so that they too address valid memory.
         return by_lane(self, operand)
-                   ? emit_text(self, "at_most(IOTA(i64) + i%d, stop%d - 1)", loop, loop)
+                   ? emit_text(self, "clamp_lanes(IOTA(i64) + i%d, start%d, stop%d - 1)", loop,
+                               loop, loop)
                    : emit_text(self, "SPLAT(i64, i%d)", loop);
     }
     if (is_from_row_cache(self, operand)) {
@@ -67,6 +68,20 @@ static const char *index_operand(Emitter *self, const LoopInstruction *operand, 
     }
     return operand->kind == LOOP_COUNTER ? emit_text(self, "i%d", loop_number(self, operand->dim))
                                          : emit_text(self, "v%zu[0]", operand->id);
+}
+
+static const char *flag_text(Emitter *self, const LoopInstruction *instruction, int32_t flag) {
+    return emit_text(self, "%s[%d]", by_lane(self, instruction) ? "flag" : "any", flag);
+}
+
+// The lanes on which it runs, as bits.
+static const char *active_text(Emitter *self, const LoopInstruction *instruction) {
+    if (self->is_whole || !by_lane(self, instruction)) {
+        return "ALL";
+    }
+    return instruction->guard == LOOP_NO_FLAG
+               ? "inside"
+               : emit_text(self, "inside & flag[%d]", instruction->guard);
 }
 
 // Instructions.
@@ -87,20 +102,37 @@ static const char *offset_text(Emitter *self, const LoopInstruction *offset) {
                      previous ? previous : "");
 }
 
+// Of lane 0, but for the offsets of a gather or scatter.
+static const char *address_text(Emitter *self, const LoopInstruction *access) {
+    const char *address = emit_operand(self, access->operands[0]);
+    return access->is_contiguous ? emit_text(self, "%s + (i%d + %" PRId64 "LL) * %zu", address,
+                                             self->stage->stage->rank - 1, access->amount,
+                                             dtype_size(access->storage->dtype))
+                                 : address;
+}
+
 // The first arguments of a load or store helper.
 static const char *place_text(Emitter *self, const LoopInstruction *access) {
-    const char *address = emit_operand(self, access->operands[0]);
+    const char *address = address_text(self, access);
     if (access->is_contiguous) {
-        return emit_text(self, "%s + (i%d + %" PRId64 "LL) * %zu, %s", address,
-                         self->stage->stage->rank - 1, access->amount,
-                         dtype_size(access->storage->dtype),
-                         self->target->vector_bytes == 64 ? "mask" : "n");
+        return emit_text(self, "%s, %s", address, active_text(self, access));
     }
     if (access->operands[1]) {
         return emit_text(self, "%s, (const i64 *)&%s", address,
                          emit_operand(self, access->operands[1]));
     }
     return address;
+}
+
+static void write_prefetch(Emitter *self, const LoopInstruction *access) {
+    const LoopInstruction *offsets = access->operands[1];
+    const char *lane = offsets ? emit_text(self, " + %s[0]", emit_operand(self, offsets)) : "";
+    buffer_line(&self->out, "__builtin_prefetch((void *)(%s%s + slot[%d].integer));",
+                address_text(self, access), lane, access->prefetch_slot);
+}
+
+static bool streams(const Emitter *self, const LoopInstruction *store) {
+    return store->is_streaming && (size_t)self->lanes * dtype_size(store->dtype) >= 32;
 }
 
 static const char *load_text(Emitter *self, const LoopInstruction *load) {
@@ -127,10 +159,14 @@ static const char *store_text(Emitter *self, const LoopInstruction *store) {
     if (store->dtype == DTYPE_BOOL) {
         value = emit_convert(self, value, DTYPE_BOOL, DTYPE_UINT8);
     }
+    if (streams(self, store)) {
+        return emit_text(self, "STREAM(%s, %s, %s)", element, place, value);
+    }
     if (store->is_contiguous) {
         return emit_text(self, "store_%s(%s, %s)", element, place, value);
     }
-    return store->operands[1] ? emit_text(self, "scatter_%s(%s, n, %s)", element, place, value)
+    return store->operands[1] ? emit_text(self, "scatter_%s(%s, %s, %s)", element, place,
+                                          active_text(self, store), value)
                               : emit_text(self, "*(loose_%s *)%s = %s[0]", element, place, value);
 }
 
@@ -141,6 +177,20 @@ static const char *parameter_text(Emitter *self, const LoopInstruction *paramete
                      type, parameter->slot, dtype_is_float(dtype) ? "real" : "integer");
 }
 
+static const char *choice_text(Emitter *self, const LoopInstruction *choice) {
+    const char *first = emit_operand(self, choice->operands[0]);
+    if (!choice->operands[1]) {
+        return first;
+    }
+    const char *second = emit_operand(self, choice->operands[1]);
+    const char *flag = flag_text(self, choice, choice->choice);
+    if (self->is_whole || choice->dim != self->stage->stage->vector_dim) {
+        return emit_text(self, "%s ? %s : %s", flag, first, second);
+    }
+    const char *mask = emit_text(self, "SPREAD(%s, %s)", emit_type(self, DTYPE_BOOL), flag);
+    return emit_select(self, choice->dtype, mask, first, second);
+}
+
 static const char *instruction_text(Emitter *self, const LoopInstruction *instruction) {
     LoopInstruction *const *operands = instruction->operands;
     switch (instruction->kind) {
@@ -148,12 +198,8 @@ static const char *instruction_text(Emitter *self, const LoopInstruction *instru
         return emit_literal(self, instruction->dtype, instruction->value);
     case LOOP_PARAMETER:
         return parameter_text(self, instruction);
-    case LOOP_CHOOSE: {
-        const char *first = emit_operand(self, operands[0]);
-        return operands[1] ? emit_text(self, "flag[%d] ? %s : %s", instruction->choice, first,
-                                       emit_operand(self, operands[1]))
-                           : first;
-    }
+    case LOOP_CHOOSE:
+        return choice_text(self, instruction);
     case LOOP_OFFSET:
         return offset_text(self, instruction);
     case LOOP_ADDRESS:
@@ -164,8 +210,8 @@ static const char *instruction_text(Emitter *self, const LoopInstruction *instru
     case LOOP_STORE:
         return store_text(self, instruction);
     case LOOP_CHECK:
-        return emit_text(self, "faults |= %s & (vi64)(IOTA(i64) < n)",
-                         emit_operand(self, operands[0]));
+        return emit_text(self, "faults |= %s & SPREAD(i64, %s)", emit_operand(self, operands[0]),
+                         active_text(self, instruction));
     default:
         return emit_apply(self, instruction);
     }
@@ -205,6 +251,9 @@ static void write_statement(Emitter *self, const LoopInstruction *instruction) {
     const char *text = instruction_text(self, instruction);
     if (instruction->kind == LOOP_APPLY || instruction->kind >= LOOP_LOAD) {
         write_line_directive(self, instruction->span);
+    }
+    if (instruction->prefetch_slot != LOOP_NO_SLOT) {
+        write_prefetch(self, instruction);
     }
     if (instruction->kind >= LOOP_STORE) {
         buffer_line(out, "%s;", text);
@@ -247,7 +296,7 @@ static void write_level(Emitter *self, int level) {
             }
             guard = (*item)->guard;
             if (guard != LOOP_NO_FLAG) {
-                open_block(self, emit_text(self, "if (flag[%d])", guard));
+                open_block(self, emit_text(self, "if (%s)", flag_text(self, *item, guard)));
             }
         }
         write_statement(self, *item);
@@ -259,36 +308,38 @@ static void write_level(Emitter *self, int level) {
 
 // Loops.
 
-static void write_vector_body(Emitter *self, int level, const char *count, size_t row_bytes) {
+// Vectors start at multiples of their length, as arrays do. One that the edge of a region passes
+// through takes a second copy of the body, with masks.
+static void write_vector_loop(Emitter *self, int level, size_t row_bytes) {
+    Buffer *out = &self->out;
     int loop = self->stage->stage->rank - 1;
-    buffer_line(&self->out, "const i64 n = %s;", count);
-    if (self->target->vector_bytes == 64) {
-        buffer_line(&self->out, "const unsigned mask = (1u << MIN(n, LANES)) - 1;");
-    }
+    open_block(self, emit_text(self, "for (i64 i%d = first; i%d < stop%d; i%d += LANES)", loop,
+                               loop, loop, loop));
+    buffer_line(out, "const u16 *flag = (const u16 *)(by_vector + (i%d >> LANE_BITS) * step);",
+                loop);
     if (row_bytes > 0) {
-        buffer_line(&self->out, "char *row = rows + (i%d - start%d) * %zu;", loop, loop, row_bytes);
+        buffer_line(out, "char *row = rows + (i%d - first) * %zu;", loop, row_bytes);
     }
     self->in_row_loop = level == ROW_LOOP;
+    if (!self->in_row_loop) {
+        const char *alike = self->stage->flag_count
+                                ? emit_text(self, " && flag[%zu]", self->stage->flag_count)
+                                : "";
+        open_block(self,
+                   emit_text(self,
+                             "if (__builtin_expect(i%d >= start%d && i%d + LANES <= stop%d%s, 1))",
+                             loop, loop, loop, loop, alike));
+        self->is_whole = true;
+        write_level(self, level);
+        self->is_whole = false;
+        buffer_line(out, "continue;");
+        close_block(self);
+    }
+    buffer_line(out, "const unsigned inside = lanes_between(start%d - i%d, stop%d - i%d);", loop,
+                loop, loop, loop);
     write_level(self, level);
     self->in_row_loop = false;
     close_block(self);
-}
-
-// Without masked loads and stores, the last few lanes get a body of their own.
-static void write_vector_loop(Emitter *self, int level, size_t row_bytes) {
-    int loop = self->stage->stage->rank - 1;
-    const char *rest = emit_text(self, "stop%d - i%d", loop, loop);
-    if (self->target->vector_bytes == 64 || level == ROW_LOOP) {
-        open_block(self, emit_text(self, "for (i64 i%d = start%d; i%d < stop%d; i%d += LANES)",
-                                   loop, loop, loop, loop, loop));
-        write_vector_body(self, level, rest, row_bytes);
-        return;
-    }
-    buffer_line(&self->out, "i64 i%d = start%d;", loop, loop);
-    open_block(self, emit_text(self, "for (; %s >= LANES; i%d += LANES)", rest, loop));
-    write_vector_body(self, level, "LANES", row_bytes);
-    open_block(self, emit_text(self, "if (%s > 0)", rest));
-    write_vector_body(self, level, emit_text(self, "MIN(%s, LANES - 1)", rest), row_bytes);
 }
 
 static void write_loops(Emitter *self, size_t row_bytes) {
@@ -337,14 +388,16 @@ static void write_stage(Emitter *self, const LoopStage *stage) {
     size_t row_bytes = plan_row_cache(self);
     self->source.row_bytes = MAX(self->source.row_bytes, row_bytes);
     bool has_checks = false;
+    bool has_streams = false;
     VEC_EACH (instruction, stage->instructions) {
         has_checks |= (*instruction)->live && (*instruction)->kind == LOOP_CHECK;
+        has_streams |= (*instruction)->live && streams(self, *instruction);
     }
 
     buffer_add_byte(out, '\n');
     open_block(self, emit_text(self,
                                "int stage_%zu(const Slot *restrict slot, const i64 *restrict box, "
-                               "const u8 *restrict flag, char *restrict rows)",
+                               "const Flags *flags, char *restrict rows)",
                                stage->stage->order));
     for (int loop = 0; loop < stage->stage->rank; loop++) {
         buffer_line(out, "const i64 start%d = box[%d], stop%d = box[%d];", loop, 2 * loop, loop,
@@ -352,7 +405,13 @@ static void write_stage(Emitter *self, const LoopStage *stage) {
     }
     if (has_checks) {
         buffer_line(out, "vi64 faults = {0};");
-        buffer_line(out, "const i64 n = 1;");
+    }
+    buffer_line(out, "const u16 *restrict any = flags->any;");
+    if (stage->stage->vector_dim != ITIR_NO_DIM) {
+        buffer_line(
+            out,
+            "const i64 first = start%d & -LANES, by_vector = flags->by_vector, step = flags->step;",
+            stage->stage->rank - 1);
     }
     write_level(self, 0);
     if (row_bytes > 0) {
@@ -361,6 +420,9 @@ static void write_stage(Emitter *self, const LoopStage *stage) {
     write_loops(self, row_bytes);
     if (has_checks) {
         buffer_line(out, "for (int lane = 0; lane < LANES; lane++) if (faults[lane]) return 1;");
+    }
+    if (has_streams) { // other threads must see those stores once the tile counts as done
+        buffer_line(out, "__builtin_ia32_sfence();");
     }
     buffer_line(out, "return 0;");
     close_block(self);
@@ -405,6 +467,7 @@ CSource emit_c(Context *context, const LoopProgram *program, EmitOptions options
             write_stage(&self, stage);
         }
     }
+    self.source.lanes = self.lanes;
     self.source.text = buffer_str(&self.out);
     return self.source;
 }

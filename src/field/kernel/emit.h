@@ -7,9 +7,19 @@
 #include "field/kernel/loops.h"
 #include "field/kernel/target.h"
 
+// A flag is a mask of the lanes for which it holds, so that one pass can take several regions that
+// lie end to end along the vector dimension. `any` has each flag's union over the box. The vector
+// of indices from LANES * n has its masks at the address `by_vector + n * step`, and after them a
+// word that is nonzero if each is all or nothing.
+typedef struct {
+    const uint16_t *any;
+    uint64_t by_vector;
+    int64_t step;
+} StageFlags;
+
 // `stage_N`. It returns whether a check failed. `box` has a range for each loop, outermost first.
-// `rows` has room for CSource.row_bytes per index of the vector dimension, rounded up to a vector.
-typedef int StageFunction(const Scalar *slots, const IndexRange *box, const uint8_t *flags,
+// `rows` has room for CSource.row_bytes per index of the vectors that the box touches.
+typedef int StageFunction(const Scalar *slots, const IndexRange *box, const StageFlags *flags,
                           char *rows);
 // `transpose_4` and `transpose_8`, by element size. The counts are multiples of the lanes.
 typedef void TransposeFunction(const char *from, char *to, int64_t rows, int64_t columns);
@@ -23,6 +33,7 @@ typedef struct {
 
 typedef struct {
     Str text;
+    int lanes;
     size_t row_bytes;
     // After the program's own slots come one for emit_apply_to_lanes, and then one for each import.
     VEC(CImport) imports;

@@ -97,6 +97,12 @@ static const char *select_by(Emitter *self, DType dtype, const char *condition, 
                      condition, then, otherwise);
 }
 
+const char *emit_select(Emitter *self, DType dtype, const char *mask, const char *then,
+                        const char *otherwise) {
+    return select_by(self, dtype, emit_convert(self, mask, self->mask, bits_of(self, dtype)), then,
+                     otherwise);
+}
+
 static const char *on_lanes(Emitter *self, ScalarOp op, DType dtype, const char *a, const char *b) {
     return emit_text(self, "ON_LANES(slot[%zu], %d, %d, %s, %s, %s)", self->program->slots.count,
                      op, dtype, prelude_type(dtype), a, b);
@@ -199,8 +205,7 @@ const char *emit_apply(Emitter *self, const LoopInstruction *instruction) {
     case SCALAR_CAST:
         return emit_convert(self, a, dtype, instruction->dtype);
     case SCALAR_WHERE:
-        return select_by(self, dtype, emit_convert(self, a, self->mask, bits_of(self, dtype)),
-                         emit_operand(self, instruction->operands[1]), b);
+        return emit_select(self, dtype, a, emit_operand(self, instruction->operands[1]), b);
     case SCALAR_MINIMUM:
     case SCALAR_MAXIMUM: {
         char order = op == SCALAR_MINIMUM ? '<' : '>';

@@ -20,9 +20,7 @@ static IndexRange reach(const LoopInstruction *load, ItirDim dim, const LoopRegi
 static bool clamp_strays(const LoopInstruction *load, const LoopRegion *region) {
     Storage *storage = load->storage;
     DimSet before = storage->clamped;
-    // A tile's scratch has room for its whole halo.
-    DimSet safe = storage->kind == STORAGE_SCRATCH ? storage->producer->nest->tiled : 0;
-    DIM_EACH (dim, storage->dims & ~safe) {
+    DIM_EACH (dim, storage->dims & ~storage_tiled_dims(storage)) {
         if (!range_covers(storage->box.along[dim], reach(load, dim, region))) {
             storage->clamped |= DIM_BIT(dim);
         }
@@ -55,8 +53,8 @@ static bool reads_in_time(const LoopInstruction *load, const Stage *stage, const
 
 static bool copy_if_overwritten(Context *context, const LoopProgram *program, const Stage *stage,
                                 const LoopInstruction *load, const LoopRegion *region) {
-    for (size_t i = 0; i < program->aliases.count && !load->storage->is_snapshot; i++) {
-        Alias alias = program->aliases.items[i];
+    for (size_t i = 0; i < program->schedule->aliases.count && !load->storage->is_snapshot; i++) {
+        Alias alias = program->schedule->aliases.items[i];
         const Storage *output = program->schedule->storages.items[alias.output];
         if (alias.input == (int64_t)load->storage->id && output->producer &&
             !(alias.is_same && reads_in_time(load, stage, region, output))) {
@@ -82,15 +80,16 @@ static bool mend_stage(Context *context, const LoopProgram *program, const LoopS
     return changed;
 }
 
-LoopProgram *loops_build(Context *context, Schedule *schedule, AliasList aliases) {
+LoopProgram *loops_build(Context *context, Schedule *schedule) {
     for (;;) {
-        LoopProgram *program = loops_lower(context, schedule, aliases);
+        LoopProgram *program = loops_lower(context, schedule);
         loops_split_into_regions(context, program);
         bool changed = false;
         VEC_EACH (stage, program->stages) {
             changed |= mend_stage(context, program, stage);
         }
         if (!changed) {
+            loops_plan_streams(context, program);
             return program;
         }
     }

@@ -127,8 +127,9 @@ static void make_plan(Context *context, void *data) {
     Planning *planning = data;
     KernelRuntime *runtime = planning->kernel->runtime;
     Domains domains = domains_infer(context, planning->kernel->scheme.stencil, planning->call);
-    Schedule *schedule = schedule_build(context, &domains, runtime->fixed_tile);
-    LoopProgram *program = loops_build(context, schedule, planning->signature.aliases);
+    Schedule *schedule =
+        schedule_build(context, &domains, planning->signature.aliases, runtime->schedule);
+    LoopProgram *program = loops_build(context, schedule);
 
     LaunchLibraries libraries = {NULL, runtime_sleef(runtime), runtime->cache.target,
                                  runtime->thread_count};

@@ -62,7 +62,7 @@ static void run_stage(NestRun *run, const LaunchStage *stage, const IndexRange *
             is_empty |= range_is_empty(box[loop]);
         }
         if (!is_empty &&
-            stage->function((Scalar *)own, box, region->flags, own + run->launch->rows_offset)) {
+            stage->function((Scalar *)own, box, &region->flags, own + run->launch->rows_offset)) {
             run->failed = stage;
         }
     }

@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     IndexRange box[ITIR_MAX_RANK]; // by the stage's loops
-    const uint8_t *flags;
+    StageFlags flags;
 } LaunchRegion;
 
 typedef struct {

@@ -51,8 +51,18 @@ void schedule_rank_dims(Schedule *schedule) {
             vote(schedule, &stencil->fields.items[index], &domains->call->fields[index]);
         }
     }
+    IndexBox written = {0};
     for (size_t i = 0; i < stencil->outputs.count; i++) {
-        vote(schedule, &stencil->outputs.items[i].param, &domains->call->outputs[i].field);
+        const ItirParam *param = &stencil->outputs.items[i].param;
+        vote(schedule, param, &domains->call->outputs[i].field);
+        for (int axis = 0; axis < param->rank; axis++) {
+            IndexRange *range = &written.along[param->dims[axis]];
+            *range = range_hull(*range, domains->call->outputs[i].domain[axis]);
+        }
+    }
+    // Gathering across a single level beats vectors with one lane.
+    for (ItirDim dim = 0; dim < (ItirDim)stencil->dims.count; dim++) {
+        schedule->preference[dim] += range_length(written.along[dim]) == 1 ? INT64_MIN / 4 : 0;
     }
 }
 

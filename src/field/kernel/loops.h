@@ -50,12 +50,16 @@ struct LoopInstruction {
     size_t id;
     DimSet varies;
     Span span;
-    const Coordinate *const *at; // of a load, for the storage's dimensions in rising order
+    const Coordinate *const *at; // of a load or store, for the storage's dimensions in rising order
 
     // Set with the regions.
     const uint8_t *live; // for each region of the stage; NULL if none needs it
     int32_t guard;       // the flag under which it runs, or LOOP_NO_FLAG
     int32_t choice; // of a LOOP_CHOOSE that still has two operands: the flag that takes the first
+
+    // Set with the streams.
+    int32_t prefetch_slot; // how far ahead of a load or store to prefetch, or LOOP_NO_SLOT
+    bool is_streaming;     // a store that bypasses the cache
 };
 
 typedef struct {
@@ -84,33 +88,21 @@ typedef struct {
     int64_t value;
 } Slot;
 
-// An input and an output that share memory, as ids of storages.
-typedef struct {
-    int64_t input;
-    int64_t output;
-    int64_t is_same; // each index means the same element in both
-} Alias;
-
-typedef struct {
-    const Alias *items;
-    size_t count;
-} AliasList;
-
 typedef struct {
     Schedule *schedule;
-    AliasList aliases;
     VEC(LoopStage) stages; // by Stage.order
     VEC(Slot) slots;
 } LoopProgram;
 
 // No instruction of the result reads outside its storage, whatever the tables and fields hold, and
 // none reads what the call has overwritten.
-LoopProgram *loops_build(Context *context, Schedule *schedule, AliasList aliases);
+LoopProgram *loops_build(Context *context, Schedule *schedule);
 void loops_print(const LoopProgram *program, Buffer *out);
 
 // The parts of loops_build.
-LoopProgram *loops_lower(Context *context, Schedule *schedule, AliasList aliases);
+LoopProgram *loops_lower(Context *context, Schedule *schedule);
 void loops_split_into_regions(Context *context, LoopProgram *program);
+void loops_plan_streams(Context *context, LoopProgram *program);
 
 // Whether a load reads, along `dim`, the index that its stage is at.
 static inline bool loop_load_is_unshifted(const LoopInstruction *load, ItirDim dim) {

@@ -98,6 +98,9 @@ static Lowered choose(Lowering *self, LoopInstruction chooser, Lowered first, Lo
     chooser.operands[side] = first.value;
     chooser.operands[side + 1] = second.value;
     chooser.dtype = first.value->dtype;
+    if (chooser.kind == LOOP_CHOOSE && chooser.dim == self->target->stage->vector_dim) {
+        chooser.varies = DIM_BIT(chooser.dim); // one vector may span both sides
+    }
     Lowered result = {add(self, chooser)};
     if (first.fault || second.fault) {
         LoopInstruction *never = literal(self, DTYPE_BOOL, (Scalar){0});
@@ -176,6 +179,8 @@ static LoopInstruction access(Lowering *self, Storage *storage, const Coordinate
                 model.amount = index.offset;
                 model.varies = index.base->varies;
             } else {
+                // Unlike a contiguous load, a gather reads the lanes that its region lacks too.
+                is_clamped |= dim_set_has(by_lane & ~storage_tiled_dims(storage), dim);
                 LoopInstruction **sum = dim_set_has(by_lane, dim) ? &model.operands[1] : &shared;
                 *sum = offset_along(self, storage, dim, index, is_clamped, *sum);
             }
@@ -436,9 +441,9 @@ static void lower_stage(Lowering *self, const Stage *stage) {
     }
 }
 
-LoopProgram *loops_lower(Context *context, Schedule *schedule, AliasList aliases) {
+LoopProgram *loops_lower(Context *context, Schedule *schedule) {
     Lowering self = {context, context->arena, schedule->domains};
-    self.program = ARENA_MAKE(self.arena, LoopProgram, schedule, aliases);
+    self.program = ARENA_MAKE(self.arena, LoopProgram, schedule);
     self.visits = ARENA_ARRAY(self.arena, Lowered, schedule->visit_count);
     VEC_EACH (nest, schedule->nests) {
         VEC_EACH (stage, (*nest)->stages) {

@@ -13,6 +13,8 @@ static const char COMMON[] =
     "typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;\n"
     "typedef unsigned long long u64; typedef float f32; typedef double f64;\n"
     "typedef union { i64 integer; f64 real; } Slot;\n"
+    "typedef struct { const u16 *any; i64 by_vector, step; } Flags;\n"
+    "static const i64 nothing;\n"
     "#define INLINE static inline __attribute__((always_inline))\n"
     "#define VECTOR(T, bytes) T __attribute__((vector_size(bytes)))\n"
     "#define TYPES(T) typedef VECTOR(T, LANES * sizeof(T)) v##T; \\\n"
@@ -29,29 +31,40 @@ static const char COMMON[] =
     "#define SELECT(T, I, m, a, b) ((v##T)(((v##I)(a) & (m)) | ((v##I)(b) & ~(m))))\n"
     "#define FIRST(T, p) (*(const loose_##T *)(p))\n"
     "#define AT(lane, T) FIRST(T, p + offsets[lane])\n"
-    "#define AT_MOST(lane, T) FIRST(T, p + MIN(lane, n - 1) * (i64)sizeof(T))\n"
+    "#define ALL ((1u << LANES) - 1)\n"
+    "#define SPREAD(T, bits) ((v##T)((SPLAT(T, bits) & (1 << IOTA(T))) != 0))\n"
+    "#define IF_ACTIVE(lane, T) FIRST(T, bits >> lane & 1 ? p + lane * sizeof(T) : (i64)&nothing)\n"
     "#define MEMORY(T) \\\n"
     "    INLINE v##T gather_##T(i64 p, const i64 *offsets) { return (v##T){EACH(AT, T)}; } \\\n"
-    "    INLINE void scatter_##T(i64 p, const i64 *offsets, i64 n, v##T x) { \\\n"
-    "        for (int lane = 0; lane < MIN(n, LANES); lane++) \\\n"
-    "            *(loose_##T *)(p + offsets[lane]) = x[lane]; \\\n"
-    "    }\n"
-    "#define WHOLE_OR_PART(T) \\\n"
-    "    INLINE v##T load_##T(i64 p, i64 n) { \\\n"
-    "        return n >= LANES ? *(const loose_v##T *)p : (v##T){EACH(AT_MOST, T)}; \\\n"
+    "    INLINE void scatter_##T(i64 p, const i64 *offsets, unsigned bits, v##T x) { \\\n"
+    "        for (int lane = 0; lane < LANES; lane++) \\\n"
+    "            if (bits >> lane & 1) *(loose_##T *)(p + offsets[lane]) = x[lane]; \\\n"
     "    } \\\n"
-    "    INLINE void store_##T(i64 p, i64 n, v##T x) { \\\n"
-    "        if (n >= LANES) *(loose_v##T *)p = x; \\\n"
-    "        else for (int lane = 0; lane < n; lane++) ((loose_##T *)p)[lane] = x[lane]; \\\n"
+    "    INLINE v##T load_##T(i64 p, unsigned bits) { \\\n"
+    "        return IS_ALL(bits) ? *(const loose_v##T *)p : load_some_##T(p, bits); \\\n"
+    "    } \\\n"
+    "    INLINE void store_##T(i64 p, unsigned bits, v##T x) { \\\n"
+    "        if (IS_ALL(bits)) *(loose_v##T *)p = x; else store_some_##T(p, bits, x); \\\n"
+    "    }\n"
+    "#define IS_ALL(bits) (__builtin_constant_p(bits) && bits == ALL)\n"
+    "#define LANE_BY_LANE(T) \\\n"
+    "    INLINE v##T load_some_##T(i64 p, unsigned bits) { return (v##T){EACH(IF_ACTIVE, T)}; } "
+    "\\\n"
+    "    INLINE void store_some_##T(i64 p, unsigned bits, v##T x) { \\\n"
+    "        for (int lane = 0; lane < LANES; lane++) \\\n"
+    "            if (bits >> lane & 1) ((loose_##T *)p)[lane] = x[lane]; \\\n"
     "    }\n"
     "#define MASKED(T, Element, bytes, load, store) \\\n"
     "    typedef union { VECTOR(Element, bytes) wide; v##T lanes; } Masked_##T; \\\n"
-    "    INLINE v##T load_##T(i64 p, unsigned mask) { \\\n"
-    "        return (Masked_##T){load((void *)p, (VECTOR(Element, bytes)){0}, mask)}.lanes; \\\n"
+    "    INLINE v##T load_some_##T(i64 p, unsigned bits) { \\\n"
+    "        return (Masked_##T){load((void *)p, (VECTOR(Element, bytes)){0}, bits)}.lanes; \\\n"
     "    } \\\n"
-    "    INLINE void store_##T(i64 p, unsigned mask, v##T x) { \\\n"
-    "        store((void *)p, (Masked_##T){.lanes = x}.wide, mask); \\\n"
+    "    INLINE void store_some_##T(i64 p, unsigned bits, v##T x) { \\\n"
+    "        store((void *)p, (Masked_##T){.lanes = x}.wide, bits); \\\n"
     "    }\n"
+    "#define STREAM(T, p, bits, x) if ((bits) == ALL && (p) % sizeof(v##T) == 0) \\\n"
+    "    __asm__(\"vmovntdq %1, %0\" : \"=m\"(*(v##T *)(p)) : \"v\"(x)); else store_##T(p, bits, "
+    "x)\n"
     "#define ON_LANES(slot, op, dtype, T, a, b) ({ v##T x = a, y = b; \\\n"
     "    ((void (*)(int, int, int, void *, void *))slot.integer)(op, dtype, LANES, &x, &y); x; })\n"
     "#define CALL(slot, T, bytes, a, b) ({ \\\n"
@@ -61,14 +74,16 @@ static const char COMMON[] =
     "#define INSTRUCTION(text, T, a) ({ v##T x; __asm__(text : \"=v\"(x) : \"v\"(a)); x; })\n"
     "#define ROOT(lane, function) function(x[lane])\n"
     "#define ROOTS(function, T, a) ({ v##T x = a; (v##T){EACH(ROOT, function)}; })\n"
+    "INLINE unsigned lanes_between(i64 low, i64 high) {\n"
+    "    return (1u << MIN(high, LANES)) - (1u << (low < 0 ? 0 : low));\n"
+    "}\n"
     "INLINE i64 clamp(i64 x, i64 low, i64 high) { x = MIN(x, high); return x < low ? low : x; }\n";
 
 // Only for kernels whose lanes are few enough for 64-bit indices.
 static const char WIDE_INDICES[] =
-    "INLINE vi64 at_most(vi64 x, i64 high) { return SELECT(i64, i64, (vi64)(x > high), SPLAT(i64, "
-    "high), x); }\n"
     "INLINE vi64 clamp_lanes(vi64 x, i64 low, i64 high) {\n"
-    "    return SELECT(i64, i64, (vi64)(x < low), SPLAT(i64, low), at_most(x, high));\n"
+    "    x = SELECT(i64, i64, (vi64)(x > high), SPLAT(i64, high), x);\n"
+    "    return SELECT(i64, i64, (vi64)(x < low), SPLAT(i64, low), x);\n"
     "}\n";
 
 // Interleaving the first half of the rows with the second, log2(n) times, transposes a block.
@@ -118,10 +133,9 @@ static void write_transpose(const Target *target, int size, Buffer *out) {
     buffer_add_text(out, "        }\n}\n");
 }
 
-static void write_memory(const Target *target, int lanes, DType dtype, Buffer *out) {
-    buffer_printf(out, "MEMORY(%s) ", TYPES[dtype]);
+static void write_partial_access(const Target *target, int lanes, DType dtype, Buffer *out) {
     if (target->vector_bytes < 64) {
-        buffer_printf(out, "WHOLE_OR_PART(%s)\n", TYPES[dtype]);
+        buffer_printf(out, "LANE_BY_LANE(%s)\n", TYPES[dtype]);
         return;
     }
     static const char *const ELEMENTS[] = {
@@ -138,7 +152,8 @@ static void write_memory(const Target *target, int lanes, DType dtype, Buffer *o
 
 void prelude_write(const Target *target, int lanes, unsigned dtypes, unsigned transposes,
                    Buffer *out) {
-    buffer_printf(out, "#define LANES %d\n#define EACH(f, x) f(0, x)", lanes);
+    buffer_printf(out, "#define LANES %d\n#define LANE_BITS %d\n#define EACH(f, x) f(0, x)", lanes,
+                  __builtin_ctz((unsigned)lanes));
     for (int lane = 1; lane < lanes; lane++) {
         buffer_printf(out, ", f(%d, x)", lane);
     }
@@ -150,7 +165,8 @@ void prelude_write(const Target *target, int lanes, unsigned dtypes, unsigned tr
     dtypes |= (dtypes >> DTYPE_BOOL & 1) << DTYPE_UINT8;
     for (DType dtype = DTYPE_INT8; dtype < DTYPE_COUNT; dtype++) {
         if (dtypes >> dtype & 1) {
-            write_memory(target, lanes, dtype, out);
+            write_partial_access(target, lanes, dtype, out);
+            buffer_printf(out, "MEMORY(%s)\n", TYPES[dtype]);
         }
     }
     buffer_add_text(out, transposes ? TRANSPOSE : "");

@@ -4,7 +4,8 @@
 #include <dlfcn.h>
 
 enum {
-    LINE_BYTES = 64
+    LINE_BYTES = 64,
+    LONGEST_JOINED_ROW = 512,
 };
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     const LoopProgram *program;
     LaunchLibraries libraries;
     Launch *launch;
+    int lanes;
     int64_t longest_row;
 } Preparer;
 
@@ -153,29 +155,91 @@ static Transpose transpose_of(Preparer *self, const Storage *from) {
     return transpose;
 }
 
+// Short rows are taken in one pass, so that their cache lines are visited once.
+static bool continues(const Stage *stage, const LoopRegion *first, const LoopRegion *last,
+                      const LoopRegion *next) {
+    ItirDim lanes = stage->vector_dim;
+    DIM_EACH (dim, stage->dims) {
+        IndexRange a = last->box.along[dim];
+        IndexRange b = next->box.along[dim];
+        if (dim == lanes ? a.stop != b.start : (a.start != b.start || a.stop != b.stop)) {
+            return false;
+        }
+    }
+    return lanes != ITIR_NO_DIM && next->is_dry == last->is_dry &&
+           next->box.along[lanes].stop - first->box.along[lanes].start <= LONGEST_JOINED_ROW;
+}
+
+static StageFlags join_flags(Preparer *self, const LoopStage *loops, const LoopRegion *regions,
+                             size_t count) {
+    size_t width = loops->flag_count + 1;
+    uint16_t all = (uint16_t)((1U << self->lanes) - 1);
+    uint16_t *any = ARENA_ARRAY(self->arena, uint16_t, width);
+    for (size_t i = 0; i < count * width; i++) {
+        any[i % width] |=
+            i % width == loops->flag_count || regions[i / width].flags[i % width] ? all : 0;
+    }
+    if (count == 1) {
+        return (StageFlags){any, (uintptr_t)any, 0};
+    }
+    ItirDim dim = loops->stage->vector_dim;
+    int64_t first = regions[0].box.along[dim].start & -(int64_t)self->lanes;
+    size_t vectors =
+        (size_t)((regions[count - 1].box.along[dim].stop - 1 - first) / self->lanes + 1);
+    uint16_t *masks = ARENA_ARRAY(self->arena, uint16_t, vectors * width);
+    for (size_t i = 0; i < count; i++) {
+        IndexRange range = range_shift(regions[i].box.along[dim], -first);
+        for (int64_t index = range.start; index < range.stop; index++) {
+            uint16_t *row = masks + (size_t)(index / self->lanes) * width;
+            for (size_t flag = 0; flag < loops->flag_count; flag++) {
+                row[flag] |= regions[i].flags[flag] << index % self->lanes;
+            }
+            row[loops->flag_count] = index - range.start >= self->lanes - 1;
+        }
+    }
+    int64_t step = (int64_t)(width * sizeof(uint16_t));
+    return (StageFlags){any, (uintptr_t)masks - (uint64_t)(first / self->lanes) * (uint64_t)step,
+                        step};
+}
+
+static double work_in(const LoopStage *loops, size_t region) {
+    double work = 0;
+    VEC_EACH (instruction, loops->instructions) {
+        work += (*instruction)->live && (*instruction)->live[region];
+    }
+    DIM_EACH (dim, loops->stage->dims) {
+        work *= (double)range_length(loops->regions.items[region].box.along[dim]);
+    }
+    return work;
+}
+
 static void add_regions(Preparer *self, const LoopStage *loops, LaunchStage *target, double *work) {
     const Stage *stage = loops->stage;
-    for (size_t i = 0; i < loops->regions.count; i++) {
-        const LoopRegion *region = &loops->regions.items[i];
-        LaunchRegion copy = {.flags =
-                                 arena_copy(self->arena, region->flags, loops->flag_count + 1)};
-        double operations = 0;
-        VEC_EACH (instruction, loops->instructions) {
-            operations += (*instruction)->live && (*instruction)->live[i];
+    const LoopRegion *regions = loops->regions.items;
+    for (size_t start = 0, stop = 1; start < loops->regions.count; start = stop++) {
+        while (stop < loops->regions.count &&
+               continues(stage, &regions[start], &regions[stop - 1], &regions[stop])) {
+            stop++;
         }
+        LaunchRegion joined = {.flags = join_flags(self, loops, &regions[start], stop - start)};
         for (int loop = 0; loop < stage->rank; loop++) {
             ItirDim dim = stage->loops[loop];
-            copy.box[loop] = region->box.along[dim];
-            int64_t length = range_length(copy.box[loop]);
-            operations *= (double)length;
-            if (dim == stage->vector_dim && stage->rank > 1) {
-                int64_t tile = stage->nest->tile[dim] + range_length(stage->halo.along[dim]);
-                length = dim_set_has(stage->nest->tiled, dim) ? MIN(length, tile) : length;
-                self->longest_row = MAX(self->longest_row, length);
-            }
+            joined.box[loop] =
+                range_hull(regions[start].box.along[dim], regions[stop - 1].box.along[dim]);
         }
-        work[region->is_dry] += operations;
-        VEC_PUSH(self->arena, &target->regions[region->is_dry], copy);
+        for (size_t i = start; i < stop; i++) {
+            work[regions[i].is_dry] += work_in(loops, i);
+        }
+        VEC_PUSH(self->arena, &target->regions[regions[start].is_dry], joined);
+
+        ItirDim lanes = stage->vector_dim;
+        if (stage->rank > 1) {
+            int64_t length = range_length(joined.box[stage->rank - 1]);
+            int64_t tile = stage->nest->tile[lanes] + range_length(stage->halo.along[lanes]);
+            self->longest_row =
+                MAX(self->longest_row,
+                    dim_set_has(stage->nest->tiled, lanes) ? MIN(length, tile) : length);
+        }
     }
 }
 
@@ -224,7 +288,7 @@ static void add_nest(Preparer *self, const Nest *nest) {
 Launch *launch_prepare(Context *context, Arena *arena, const LoopProgram *program,
                        const CSource *source, LaunchLibraries libraries) {
     Launch *launch = ARENA_MAKE(arena, Launch, .thread_count = 1);
-    Preparer self = {context, arena, program, libraries, launch};
+    Preparer self = {context, arena, program, libraries, launch, source->lanes};
     bind_slots(&self, source);
     size_t scratch_size = 0;
     VEC_EACH (nest, program->schedule->nests) {
@@ -239,7 +303,7 @@ Launch *launch_prepare(Context *context, Arena *arena, const LoopProgram *progra
     launch->temporary_size = program->schedule->temporary_size;
     launch->scratch_offset = whole_lines(launch->slot_count * sizeof(Scalar));
     launch->rows_offset = launch->scratch_offset + scratch_size;
-    size_t rows_size = ((size_t)self.longest_row + LINE_BYTES / 4) * source->row_bytes;
+    size_t rows_size = ((size_t)self.longest_row + LINE_BYTES / 2) * source->row_bytes;
     launch->thread_size = launch->rows_offset + whole_lines(rows_size);
     return launch;
 }

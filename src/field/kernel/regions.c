@@ -18,6 +18,7 @@ typedef struct {
     const LoopProgram *program;
     bool *is_read[2]; // for real and dry runs, by storage id: a later stage loads it
     LoopStage *stage;
+    Cut cut;               // what the box being marked needs, if its `dim` is one
     VEC(uint8_t *) states; // for each region, by instruction id
 } Splitter;
 
@@ -26,14 +27,6 @@ typedef enum {
     SIDE_ABOVE,
     SIDE_BOTH,
 } Side;
-
-static Side side_of(const IndexBox *box, Cut cut) {
-    IndexRange range = box->along[cut.dim];
-    if (range.stop <= cut.index) {
-        return SIDE_BELOW;
-    }
-    return range.start >= cut.index ? SIDE_ABOVE : SIDE_BOTH;
-}
 
 static bool boxes_meet(const IndexBox *a, const IndexBox *b, DimSet dims) {
     DIM_EACH (dim, dims) {
@@ -44,18 +37,21 @@ static bool boxes_meet(const IndexBox *a, const IndexBox *b, DimSet dims) {
     return true;
 }
 
-// An edge of the storage's box that passes through `box`.
-static bool find_edge(const IndexBox *box, const Storage *storage, Cut *cut) {
-    DIM_EACH (dim, storage->dims) {
-        Cut edges[] = {{dim, storage->box.along[dim].start}, {dim, storage->box.along[dim].stop}};
-        for (size_t i = 0; i < COUNT_OF(edges); i++) {
-            if (side_of(box, edges[i]) == SIDE_BOTH) {
-                *cut = edges[i];
-                return true;
-            }
-        }
+// Cuts across the vector dimension are made last, so that the pieces of one row stay together.
+static void propose(Splitter *self, Cut cut) {
+    if (self->cut.dim == ITIR_NO_DIM || self->cut.dim == self->stage->stage->vector_dim) {
+        self->cut = cut;
     }
-    return false;
+}
+
+// The side that a box lies on. If that is both, it must be cut.
+static Side side_of(Splitter *self, const IndexBox *box, Cut cut) {
+    IndexRange range = box->along[cut.dim];
+    if (range.stop <= cut.index || range.start >= cut.index) {
+        return range.stop <= cut.index ? SIDE_BELOW : SIDE_ABOVE;
+    }
+    propose(self, cut);
+    return SIDE_BOTH;
 }
 
 // Operators often return an argument unchanged on part of the domain, into that same argument.
@@ -69,7 +65,7 @@ static bool stores_what_is_there(const Splitter *self, const LoopInstruction *st
             return false;
         }
     }
-    AliasList aliases = self->program->aliases;
+    AliasList aliases = self->program->schedule->aliases;
     for (size_t i = 0; i < aliases.count; i++) {
         if (aliases.items[i].input == (int64_t)value->storage->id &&
             aliases.items[i].output == (int64_t)store->storage->id) {
@@ -94,62 +90,53 @@ static bool is_read(const Splitter *self, const Storage *storage, bool is_dry) {
     return false;
 }
 
-// Decides whether a store or check runs in the box. False if the box must be cut first.
-static bool judge_root(const Splitter *self, const LoopInstruction *root, const LoopRegion *region,
-                       uint8_t *state, Cut *cut) {
+// Whether a store or check runs anywhere in the box.
+static bool root_is_live(Splitter *self, const LoopInstruction *root, const LoopRegion *region) {
     const Storage *storage = root->storage;
     bool wanted =
         root->kind == LOOP_CHECK ? region->is_dry : is_read(self, storage, region->is_dry);
     if (!wanted || !boxes_meet(&region->box, &storage->box, storage->dims)) {
-        return true;
-    }
-    if (find_edge(&region->box, storage, cut)) {
         return false;
+    }
+    DIM_EACH (dim, storage->dims) {
+        side_of(self, &region->box, (Cut){dim, storage->box.along[dim].start});
+        side_of(self, &region->box, (Cut){dim, storage->box.along[dim].stop});
     }
     const LoopInstruction *value = root->operands[root->kind == LOOP_STORE ? 2 : 0];
     while (value->kind == LOOP_CHOOSE) {
-        *cut = (Cut){value->dim, value->amount};
-        Side side = side_of(&region->box, *cut);
+        Side side = side_of(self, &region->box, (Cut){value->dim, value->amount});
         if (side == SIDE_BOTH) {
-            return false;
+            return true;
         }
         value = value->operands[side];
     }
-    bool is_idle = root->kind == LOOP_STORE ? stores_what_is_there(self, root, value)
-                                            : value->kind == LOOP_LITERAL;
-    *state = is_idle ? DEAD : LIVE;
-    return true;
+    return root->kind == LOOP_STORE ? !stores_what_is_there(self, root, value)
+                                    : value->kind != LOOP_LITERAL;
 }
 
-// Marks what the box needs. False if it must be cut first.
-static bool mark(const Splitter *self, const LoopRegion *region, uint8_t *states, Cut *cut) {
+// Marks what any part of the box needs.
+static void mark(Splitter *self, const LoopRegion *region, uint8_t *states) {
     memset(states, DEAD, self->stage->instructions.count);
+    self->cut.dim = ITIR_NO_DIM;
     for (size_t id = self->stage->instructions.count; id-- > 0;) {
         const LoopInstruction *instruction = self->stage->instructions.items[id];
-        bool is_root = instruction->kind == LOOP_STORE || instruction->kind == LOOP_CHECK;
-        if (is_root && !judge_root(self, instruction, region, &states[id], cut)) {
-            return false;
+        if (instruction->kind == LOOP_STORE || instruction->kind == LOOP_CHECK) {
+            states[id] = root_is_live(self, instruction, region) ? LIVE : DEAD;
         }
         if (states[id] == DEAD) {
             continue;
         }
+        Side side = SIDE_BOTH;
         if (instruction->kind == LOOP_CHOOSE) {
-            *cut = (Cut){instruction->dim, instruction->amount};
-            Side side = side_of(&region->box, *cut);
-            if (side == SIDE_BOTH) {
-                return false;
-            }
+            side = side_of(self, &region->box, (Cut){instruction->dim, instruction->amount});
             states[id] = side == SIDE_BELOW ? LIVE_BELOW : LIVE;
-            states[instruction->operands[side]->id] = LIVE;
-            continue;
         }
         for (size_t i = 0; i < COUNT_OF(instruction->operands); i++) {
-            if (instruction->operands[i]) {
+            if (instruction->operands[i] && (side == SIDE_BOTH || side == i)) {
                 states[instruction->operands[i]->id] = LIVE;
             }
         }
     }
-    return true;
 }
 
 static bool note_reads(Splitter *self, const uint8_t *states, bool is_dry) {
@@ -167,8 +154,9 @@ static bool note_reads(Splitter *self, const uint8_t *states, bool is_dry) {
 static void split(Splitter *self, LoopRegion region, uint8_t *states) {
     const Stage *stage = self->stage->stage;
     context_check_stack(self->context, NO_SPAN);
-    Cut cut;
-    if (mark(self, &region, states, &cut)) {
+    mark(self, &region, states);
+    Cut cut = self->cut;
+    if (cut.dim == ITIR_NO_DIM) {
         if (note_reads(self, states, region.is_dry)) {
             VEC_PUSH(self->context->arena, &self->stage->regions, region);
             VEC_PUSH(self->arena, &self->states,
@@ -182,7 +170,7 @@ static void split(Splitter *self, LoopRegion region, uint8_t *states) {
     LoopRegion halves[] = {region, region};
     halves[0].box.along[cut.dim].stop = cut.index;
     halves[1].box.along[cut.dim].start = cut.index;
-    bool upwards = !stage->scan || stage->scan->node->forward;
+    bool upwards = !stage->scan || stage->scan->node->forward || stage->scan->node->dim != cut.dim;
     split(self, halves[upwards ? 0 : 1], states);
     split(self, halves[upwards ? 1 : 0], states);
 }

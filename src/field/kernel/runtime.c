@@ -6,9 +6,12 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     MAX_THREADS = 1024,
+    // Processors that report more share it among many more cores, or split it into slices.
+    USUAL_CACHE_BYTES = 32 << 20,
     SMALLEST_RESERVE = 64 << 10,
 };
 
@@ -24,6 +27,20 @@ static size_t thread_count(void) {
     return MIN(wanted > 0 ? (size_t)wanted : parallel_thread_count(), MAX_THREADS);
 }
 
+ScheduleOptions schedule_options(void) {
+    int64_t cache_bytes = number_from("TERCET_FIELD_CACHE_BYTES");
+#ifdef _SC_LEVEL3_CACHE_SIZE
+    cache_bytes =
+        cache_bytes ? cache_bytes : MIN(sysconf(_SC_LEVEL3_CACHE_SIZE), USUAL_CACHE_BYTES);
+#endif
+    return (ScheduleOptions){number_from("TERCET_FIELD_TILE"),
+                             cache_bytes > 0 ? cache_bytes : USUAL_CACHE_BYTES};
+}
+
+const Target *runtime_target(void) {
+    return target_select(getenv("TERCET_FIELD_TARGET"));
+}
+
 static void read_settings(Context *context, void *data) {
     CacheSettings *settings = data;
     Arena *arena = context->arena;
@@ -32,7 +49,7 @@ static void read_settings(Context *context, void *data) {
     settings->compiler = str_copy(arena, str_from(compiler ? compiler : "")).data;
     settings->folder =
         caches ? path_absolute(arena, path_join(arena, caches, "tercet/kernels")) : NULL;
-    settings->target = target_select(getenv("TERCET_FIELD_TARGET"));
+    settings->target = runtime_target();
 }
 
 KernelRuntime *kernel_runtime_create(void) {
@@ -42,7 +59,7 @@ KernelRuntime *kernel_runtime_create(void) {
     }
     pthread_mutex_init(&runtime->lock, NULL);
     runtime->thread_count = thread_count();
-    runtime->fixed_tile = number_from("TERCET_FIELD_TILE");
+    runtime->schedule = schedule_options();
     runtime->pool = pool_create(runtime->thread_count);
     runtime->context = context_create();
     if (!runtime->pool || !runtime->context ||

@@ -4,6 +4,7 @@
 #include "field/kernel/cache.h"
 #include "field/kernel/kernel.h"
 #include "field/kernel/pool.h"
+#include "field/kernel/schedule.h"
 
 #include <pthread.h>
 
@@ -24,7 +25,7 @@ struct KernelRuntime {
     Context *context; // holds the settings' strings
     CacheSettings cache;
     size_t thread_count;
-    int64_t fixed_tile; // from TERCET_FIELD_TILE, or 0
+    ScheduleOptions schedule;
     ThreadPool *pool;
 
     pthread_mutex_t lock; // for what follows, and for every kernel's list of plans
@@ -37,6 +38,10 @@ struct KernelRuntime {
 Workspace *runtime_take_workspace(KernelRuntime *runtime);
 void runtime_return_workspace(KernelRuntime *runtime, Workspace *workspace);
 bool reserve_ensure(Reserve *reserve, size_t size);
+
+// For this machine, and from the environment.
+ScheduleOptions schedule_options(void);
+const Target *runtime_target(void);
 
 // A handle for dlsym, or NULL if SLEEF is not installed.
 void *runtime_sleef(KernelRuntime *runtime);

@@ -7,12 +7,14 @@
 enum {
     COST_LOAD = 1,
     COST_DIVIDE = 6,
+    COST_NEIGHBOR = 8, // its data is seldom in the nearest cache
     COST_CALL = 40,
     COST_CEILING = 1 << 20,
     // How much repeated work a value must save to be worth tile-local scratch, or a pass of its
     // own through main memory.
-    WORTH_SCRATCH = 40,
-    WORTH_TEMPORARY = 80,
+    WORTH_SCRATCH = 64,
+    WORTH_TEMPORARY = 40,
+    LONGEST_COLUMN = 512,
 };
 
 typedef VEC(Visit *) VisitList;
@@ -52,6 +54,9 @@ void schedule_refuse_size(Context *context, const ItirStencil *stencil) {
 static int64_t own_cost(const ItirNode *node) {
     if (node->kind == ITIR_FIELD || node->kind == ITIR_SCAN_RESULT) {
         return COST_LOAD;
+    }
+    if (node->kind == ITIR_NEIGHBOR || node->kind == ITIR_NEIGHBORS) {
+        return COST_NEIGHBOR;
     }
     if (node->kind != ITIR_APPLY) {
         return 0;
@@ -318,7 +323,6 @@ static void expand_neighbor(Scheduler *self, Visit *visit, Place place) {
     lookup.column =
         node->kind == ITIR_NEIGHBOR ? constant(self, node->amount) : place.along[table->local];
     place.along[table->target] = coordinate(self, lookup);
-    visit->stage->has_gathers |= table->origin == visit->stage->vector_dim;
     add_operand(self, visit, node->operands[0], &place);
 }
 
@@ -333,6 +337,7 @@ static void expand(Scheduler *self, Visit *visit) {
     case ITIR_SHIFT:
         moved = *place.along[node->dim];
         moved.offset += node->amount;
+        visit->stage->nest->shifted |= moved.kind == COORDINATE_LOOP ? DIM_BIT(moved.dim) : 0;
         place.along[node->dim] = coordinate(self, moved);
         add_operand(self, visit, node->operands[0], &place);
         break;
@@ -429,6 +434,32 @@ static void store_for_readers(Scheduler *self, const ItirNode *node, VisitList r
     }
 }
 
+// An input that is updated in place but read shifted along short dimensions, as along a column, is
+// safe in a copy that each tile takes of its own part, if tiles span those dimensions.
+static bool copy_for_each_tile(Scheduler *self, const ItirNode *node, VisitList readers,
+                               Home home) {
+    bool is_overwritten = false;
+    for (size_t i = 0; node->kind == ITIR_FIELD && i < self->schedule->aliases.count; i++) {
+        Alias alias = self->schedule->aliases.items[i];
+        is_overwritten |= alias.input == node->index && alias.is_same;
+    }
+    DimSet shifted = 0;
+    VEC_EACH (reader, readers) {
+        DIM_EACH (dim, node->dims) {
+            shifted |= visit_coordinate(*reader, dim)->offset != 0 ? DIM_BIT(dim) : 0;
+        }
+    }
+    bool is_short =
+        dim_set_count(shifted) == 1 && dim_set_count(node->dims) > 1 &&
+        range_length(self->domains->nodes[node->id].hull.along[dim_set_next(shifted, 0)]) <=
+            LONGEST_COLUMN;
+    if (!is_overwritten || !is_short || !home.is_local) {
+        return false;
+    }
+    readers.items[0]->stage->nest->tiled &= ~shifted;
+    return true;
+}
+
 static void schedule_node(Scheduler *self, const ItirNode *node) {
     const VisitList *visits = &self->nodes[node->id].visits;
     if (visits->count == 0 || !self->domains->nodes[node->id].is_needed) {
@@ -441,13 +472,16 @@ static void schedule_node(Scheduler *self, const ItirNode *node) {
     // Where `as_offset` lands is not known beforehand, so nothing can be stored for it.
     VisitList readers = {0};
     VEC_EACH (visit, *visits) {
-        if (visits->count > 1 && !is_dynamic(*visit)) {
+        if (!is_dynamic(*visit)) {
             VEC_PUSH(self->arena, &readers, *visit);
         }
     }
-    if (readers.count > 1 && self->domains->nodes[node->id].has_hull) {
+    if (readers.count > 0 && self->domains->nodes[node->id].has_hull) {
         Home home = find_home(readers);
         if (worth_storing(self, node, readers, home)) {
+            store_for_readers(self, node, readers, home);
+        } else if (copy_for_each_tile(self, node, readers, home)) {
+            home.first_reader = NULL;
             store_for_readers(self, node, readers, home);
         }
     }
@@ -461,8 +495,12 @@ static void schedule_node(Scheduler *self, const ItirNode *node) {
 static void add_inputs(Scheduler *self) {
     const ItirStencil *stencil = self->domains->stencil;
     const KernelCall *call = self->domains->call;
-    for (size_t i = 0; i < stencil->fields.count; i++) {
-        add_argument(self, STORAGE_FIELD, i, &stencil->fields.items[i], &call->fields[i]);
+    VEC_EACH (node, stencil->nodes) {
+        if ((*node)->kind == ITIR_FIELD) { // they are in the order of the fields
+            size_t i = (size_t)(*node)->index;
+            add_argument(self, STORAGE_FIELD, i, &stencil->fields.items[i], &call->fields[i])
+                ->field = *node;
+        }
     }
     for (size_t i = 0; i < stencil->tables.count; i++) {
         const ItirTable *table = &stencil->tables.items[i];
@@ -489,10 +527,11 @@ static void add_outputs(Scheduler *self) {
     }
 }
 
-Schedule *schedule_build(Context *context, const Domains *domains, int64_t fixed_tile) {
+Schedule *schedule_build(Context *context, const Domains *domains, AliasList aliases,
+                         ScheduleOptions options) {
     const ItirStencil *stencil = domains->stencil;
     Scheduler self = {.context = context, .arena = context->arena, .domains = domains};
-    self.schedule = ARENA_MAKE(self.arena, Schedule, domains, fixed_tile);
+    self.schedule = ARENA_MAKE(self.arena, Schedule, domains, options, aliases);
     self.nodes = ARENA_ARRAY(self.arena, NodeState, stencil->nodes.count);
     for (ItirDim dim = 0; dim < (ItirDim)stencil->dims.count; dim++) {
         self.local_dims |= stencil->dims.items[dim].is_local ? DIM_BIT(dim) : 0;

@@ -28,6 +28,7 @@ struct Storage {
     size_t id;       // its place in Schedule.storages
     size_t argument; // which field, table or output
     const char *name;
+    const ItirNode *field; // its node, if it is one
     DType dtype;
     DimSet dims;
     IndexBox box;                   // what it holds; for an output, what is written
@@ -92,7 +93,6 @@ struct Stage {
     IndexBox halo;                // how far past a tile's start and stop it computes
     VEC(StageResult) results;
     VEC(Visit *) loads; // of what other stages store
-    bool has_gathers;
 
     Visit *scan; // or NULL. Its results are the next states.
 };
@@ -100,16 +100,41 @@ struct Stage {
 struct Nest {
     int phase; // 0 for those that write outputs; higher ones run sooner
     DimSet dims;
-    DimSet tiled; // all but the axes of scans
+    DimSet tiled;   // all but the axes of scans
+    DimSet shifted; // along which it reads at several offsets
+    ItirDim ahead;  // tiles are long in this dimension, and stages prefetch along it
     VEC(Stage *) stages;
     IndexBox box;
     int64_t tile[ITIR_MAX_DIMS];
     size_t scratch_size;
 };
 
+// Those along which a storage holds one tile and its halo, whatever its box.
+static inline DimSet storage_tiled_dims(const Storage *storage) {
+    return storage->kind == STORAGE_SCRATCH ? storage->producer->nest->tiled : 0;
+}
+
+// An input and an output that share memory, as ids of storages.
+typedef struct {
+    int64_t input;
+    int64_t output;
+    int64_t is_same; // each index means the same element in both
+} Alias;
+
+typedef struct {
+    const Alias *items;
+    size_t count;
+} AliasList;
+
+typedef struct {
+    int64_t fixed_tile;  // the length of every side of a tile, or 0 to have it chosen
+    int64_t cache_bytes; // of the processor's last level
+} ScheduleOptions;
+
 typedef struct {
     const Domains *domains;
-    int64_t fixed_tile;
+    ScheduleOptions options;
+    AliasList aliases;
     int64_t preference[ITIR_MAX_DIMS]; // higher for dimensions with smaller strides
     VEC(Nest *) nests;                 // in the order they run, like their stages
     VEC(Storage *) storages;           // the fields, the tables, the outputs, and then the rest
@@ -117,8 +142,10 @@ typedef struct {
     size_t temporary_size;
 } Schedule;
 
-// `fixed_tile` is the length of every side of a tile, or 0 to have it chosen.
-Schedule *schedule_build(Context *context, const Domains *domains, int64_t fixed_tile);
+Schedule *schedule_build(Context *context, const Domains *domains, AliasList aliases,
+                         ScheduleOptions options);
+// What the call uses of a storage, which for a field may be less than it holds.
+const IndexBox *schedule_used_box(const Schedule *schedule, const Storage *storage);
 void schedule_print(const Schedule *schedule, Buffer *out);
 _Noreturn void schedule_refuse_size(Context *context, const ItirStencil *stencil);
 

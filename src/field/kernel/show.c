@@ -1,9 +1,7 @@
 // Prints the stages of the kernel compiler, for a real call or a made-up one.
 #include "field/kernel/emit.h"
-#include "field/kernel/kernel.h"
+#include "field/kernel/runtime.h"
 #include "field/kernel/signature.h"
-
-#include <stdlib.h>
 
 enum {
     SAMPLE_LENGTH = 64,
@@ -86,16 +84,16 @@ void kernel_print(Context *context, const ItirStencil *stencil, const KernelCall
         aliases = signature_compute(&scheme, call, memory).aliases;
     }
     Domains domains = domains_infer(context, stencil, &arguments);
-    Schedule *schedule = schedule_build(context, &domains, 0);
-    LoopProgram *program = loops_build(context, schedule, aliases);
+    Schedule *schedule = schedule_build(
+        context, &domains, aliases, call ? schedule_options() : (ScheduleOptions){0, INT64_MAX});
+    LoopProgram *program = loops_build(context, schedule);
     if (stage == KERNEL_STAGE_SCHEDULE) {
         schedule_print(schedule, out);
     } else if (stage == KERNEL_STAGE_LOOPS) {
         loops_print(program, out);
     } else {
         // With no call, the text is the same on every machine.
-        const Target *target =
-            call ? target_select(getenv("TERCET_FIELD_TARGET")) : target_portable();
+        const Target *target = call ? runtime_target() : target_portable();
         buffer_add(out, emit_c(context, program, (EmitOptions){target, true, true}).text);
     }
 }

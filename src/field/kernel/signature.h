@@ -2,7 +2,7 @@
 // scalars that steer branches, the contents of tables, and which arguments overlap.
 #pragma once
 
-#include "field/kernel/loops.h"
+#include "field/kernel/schedule.h"
 
 // What is worked out once for a stencil.
 typedef struct {

@@ -11,9 +11,10 @@ enum {
     // With no scratch, a tile only has to be worth handing to a thread.
     TILE_POINTS = 1 << 16,
     // Rows long enough for the prefetcher, and short enough for their neighbours to stay cached.
-    LONGEST_ROW = 1024,
+    LONGEST_ROW = 512,
     SHORTEST_ROW = 128,
-    PLANE_POINTS = 4096,
+    SLAB_POINTS = 1024,
+    MOST_STEPS = 128,
     // A scan needs a few independent vectors to hide the latency of each step.
     SCAN_COLUMNS = 32,
 };
@@ -114,14 +115,12 @@ static void connect_stages(Context *context, Schedule *schedule, Nest *nest) {
 typedef struct {
     int64_t scratch_per_point;
     int64_t halo[ITIR_MAX_DIMS];
-    bool has_gathers;
     bool has_transposes;
 } NestNeeds;
 
 static NestNeeds nest_needs(const Nest *nest) {
     NestNeeds needs = {0};
     VEC_EACH (stage, nest->stages) {
-        needs.has_gathers |= (*stage)->has_gathers;
         DIM_EACH (dim, (*stage)->dims) {
             needs.halo[dim] = MAX(needs.halo[dim], range_length((*stage)->halo.along[dim]));
         }
@@ -142,56 +141,65 @@ static int64_t even_tile(int64_t extent, int64_t wanted, int64_t multiple) {
     return MIN(extent, round_up((extent + tiles - 1) / tiles, multiple));
 }
 
-static int64_t whole_root(int64_t value) {
-    int64_t root = 1;
-    while ((root + 1) * (root + 1) <= value) {
-        root++;
+// The outermost loop that has data to reuse, or else the one just outside the vector loop.
+static ItirDim choose_ahead(const Nest *nest, const NestNeeds *needs, const ItirDim *order,
+                            int rank) {
+    for (int i = 0; i < rank - 2 && !needs->has_transposes; i++) {
+        if (dim_set_has(nest->shifted & nest->tiled, order[i])) {
+            return order[i];
+        }
     }
-    return root;
+    VEC_EACH (stage, nest->stages) {
+        if ((*stage)->scan && (*stage)->dims == nest->dims &&
+            (*stage)->scan->node->dim != order[rank - 1]) {
+            return (*stage)->scan->node->dim;
+        }
+    }
+    return rank ? order[MAX(rank - 2, 0)] : ITIR_NO_DIM;
 }
 
-// From the innermost dimension outwards, each takes what it wants of the points that remain.
+// One step along the `ahead` dimension covers a slab of points, which is kept small enough for the
+// first level of cache. The tile is as many steps long as its scratch allows.
 static void choose_tile(const Schedule *schedule, Nest *nest) {
     NestNeeds needs = nest_needs(nest);
+    ItirDim order[ITIR_MAX_RANK];
+    int rank = schedule_order_dims(schedule, nest->dims, order);
+    nest->ahead = choose_ahead(nest, &needs, order, rank);
+
     int64_t points =
         needs.scratch_per_point ? SCRATCH_BYTES / needs.scratch_per_point : TILE_POINTS;
-    int64_t plane = PLANE_POINTS;
+    int64_t slab = SLAB_POINTS;
     DIM_EACH (dim, nest->dims & ~nest->tiled) {
         nest->tile[dim] = range_length(nest->box.along[dim]);
         points /= nest->tile[dim];
-        plane /= nest->tile[dim];
+        slab /= dim == nest->ahead ? 1 : nest->tile[dim];
     }
-    ItirDim order[ITIR_MAX_RANK];
-    int rank = schedule_order_dims(schedule, nest->dims, order);
-    bool is_first = true;
+    bool is_in_slab = true;
     for (int i = rank - 1; i >= 0; i--) {
         ItirDim dim = order[i];
+        is_in_slab &= dim != nest->ahead;
         if (!dim_set_has(nest->tiled, dim)) {
             continue;
         }
-        int64_t wanted = points;
+        int64_t wanted = is_in_slab ? MIN(slab, points) : points;
         int64_t multiple = 1;
         if (i == rank - 1) {
-            wanted = rank == 1 ? points : MIN(MAX(points / 4, SHORTEST_ROW), LONGEST_ROW);
+            wanted = rank == 1 ? points : MIN(MAX(wanted, SHORTEST_ROW), LONGEST_ROW);
             multiple = VECTOR_BYTES / 4;
-        } else if (is_first && needs.has_transposes) {
+        } else if (needs.has_transposes && i == rank - 2) {
             wanted = SCAN_COLUMNS;
-            multiple = VECTOR_BYTES / 4;
+            multiple = VECTOR_BYTES / 8;
             points = 0;
-        } else if (needs.has_gathers) {
-            wanted = MAX(points, SHORTEST_ROW); // levels over which to spread the work on indices
-        } else if (i > 0) {
-            wanted = needs.halo[order[i - 1]] ? whole_root(points) : MIN(points, plane);
         }
+        wanted = dim == nest->ahead && rank > 1 ? MIN(wanted, MOST_STEPS) : wanted;
         wanted = MAX(MAX(wanted, 4 * needs.halo[dim]), 1);
-        if (schedule->fixed_tile > 0) {
-            wanted = schedule->fixed_tile;
+        if (schedule->options.fixed_tile > 0) {
+            wanted = schedule->options.fixed_tile;
             multiple = 1;
         }
         nest->tile[dim] = even_tile(range_length(nest->box.along[dim]), wanted, multiple);
         points /= nest->tile[dim];
-        plane /= nest->tile[dim];
-        is_first = false;
+        slab /= nest->tile[dim];
     }
 }
 
@@ -199,7 +207,7 @@ static void choose_tile(const Schedule *schedule, Nest *nest) {
 
 static int64_t storage_extent(const Storage *storage, ItirDim dim) {
     const Stage *producer = storage->producer;
-    if (storage->kind == STORAGE_SCRATCH && dim_set_has(producer->nest->tiled, dim)) {
+    if (dim_set_has(storage_tiled_dims(storage), dim)) {
         return producer->nest->tile[dim] + range_length(producer->halo.along[dim]);
     }
     return range_length(storage->box.along[dim]);
@@ -288,14 +296,12 @@ void schedule_place(Context *context, Schedule *schedule) {
     schedule->temporary_size = temporaries.size;
 }
 
+const IndexBox *schedule_used_box(const Schedule *schedule, const Storage *storage) {
+    return storage->field ? &schedule->domains->nodes[storage->field->id].hull : &storage->box;
+}
+
 void schedule_snapshot(Context *context, Schedule *schedule, Storage *input) {
-    const Domains *domains = schedule->domains;
-    VEC_EACH (node, domains->stencil->nodes) {
-        if (input->kind == STORAGE_FIELD && (*node)->kind == ITIR_FIELD &&
-            (size_t)(*node)->index == input->argument) {
-            input->box = domains->nodes[(*node)->id].hull;
-        }
-    }
+    input->box = *schedule_used_box(schedule, input);
     input->is_snapshot = true;
     input->unit_dim = ITIR_NO_DIM;
     lay_out(context, schedule, input, false);
