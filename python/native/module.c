@@ -1,6 +1,9 @@
 // The module `tercet._native`, and how its objects run the compiler.
 #include "native.h"
 
+// Enough for syntax nested to its limit, and for a thousand operators that each call the next.
+#define ROOMY_STACK_BYTES ((uintptr_t)4 << 20)
+
 Context *native_context_create(Native *native) {
     Context *context = context_create_worker(native->root);
     if (!context) {
@@ -44,9 +47,19 @@ bool native_run(Native *native, Context *context, ContextBody *body, void *data)
     return finish_step(context, context_protect(native->root, run_inside_root, &step));
 }
 
+// Starting a thread costs more than most steps, so it is done only for a caller with a small stack.
+static void run_with_room(Context *root, void *data) {
+    Step *step = data;
+    if ((uintptr_t)__builtin_frame_address(0) - root->stack_floor > ROOMY_STACK_BYTES) {
+        run_inside_root(root, step);
+    } else if (!context_protect_deep(root, run_inside_root, step)) {
+        context_stop(root);
+    }
+}
+
 bool native_compile(Native *native, Context *context, ContextBody *body, void *data) {
     Step step = {context, body, data};
-    return finish_step(context, context_protect_deep(native->root, run_inside_root, &step));
+    return finish_step(context, context_protect(native->root, run_with_room, &step));
 }
 
 static PyObject *module_layout(PyObject *module, PyObject *arguments) {

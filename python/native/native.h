@@ -58,7 +58,7 @@ void native_object_free(PyObject *self);
 
 // Runs `body`, which may use Python and then leave by context_stop, and reports its diagnostics.
 bool native_run(Native *native, Context *context, ContextBody *body, void *data);
-// The same for a step of the compiler. That gets a deep stack, and must not use Python.
+// The same for a step of the compiler. That may run on another thread, and must not use Python.
 bool native_compile(Native *native, Context *context, ContextBody *body, void *data);
 
 // report.c

@@ -60,10 +60,11 @@ void context_destroy(Context *context) {
 }
 
 static uintptr_t find_stack_floor(void) {
+    // It never changes, and for the main thread the C library finds it by reading /proc.
+    static _Thread_local void *lowest;
     pthread_attr_t attributes;
-    void *lowest = NULL;
     size_t size;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    if (!lowest && pthread_getattr_np(pthread_self(), &attributes) == 0) {
         pthread_attr_getstack(&attributes, &lowest, &size);
         pthread_attr_destroy(&attributes);
     }

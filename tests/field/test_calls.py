@@ -296,6 +296,20 @@ def test_calls_keep_no_reference_to_their_arrays():
     assert after == counts
 
 
+def test_back_ends_that_are_not_ours():
+    with pytest.raises(NotImplementedError, match="GPU"):
+        scale.with_backend(gtx.gtfn_gpu)
+    with pytest.raises(TypeError, match="not a back end"):
+        scale.with_backend("dace")
+
+
+def test_a_part_of_a_table_is_a_table():
+    table = gtx.as_connectivity([Edge, E2CDim], Cell, [[0, -1], [4, 1], [2, 3]])[1:]
+    out = gtx.zeros({Edge: (1, 3)})
+    first_cell(gtx.as_field([Cell], A), out=out, offset_provider={"E2C": table})
+    assert_array_equal(out.asnumpy(), A[[4, 2]])
+
+
 def test_an_operator_shows_its_stages():
     assert "return (-a if negate else a) * factor ** times" in scale.emit("foast")
     assert all("scale" in scale.emit(stage) for stage in ("simplified", "itir"))

@@ -1,7 +1,7 @@
 """GT4Py's field view on NumPy alone, compiled for the CPU: `import tercet.field as gtx`."""
 
 from . import common, constructors, errors, experimental, ffront, typing
-from .backends import cpu, gtfn_cpu, interpreter, itir_python
+from .backends import cpu, gtfn_cpu, gtfn_gpu, interpreter, itir_python
 from .constructors import (
     Device,
     DeviceType,
@@ -136,6 +136,7 @@ __all__ = [
     "full",
     "gamma",
     "gtfn_cpu",
+    "gtfn_gpu",
     "int",
     "int16",
     "int32",

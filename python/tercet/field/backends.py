@@ -16,3 +16,6 @@ interpreter = Backend("interpreter", interpret=True)
 
 gtfn_cpu = cpu
 itir_python = interpreter
+
+gtfn_gpu = Backend("gpu", interpret=False)
+"""Code that only imports this name keeps working. Choosing it is an error."""

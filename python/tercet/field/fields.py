@@ -174,6 +174,12 @@ class Connectivity(Field[Any, Any]):
         self.codomain = codomain
         self.skip_value = skip_value
 
+    def restrict(self, index: Any) -> Field[Any, Any]:
+        part = super().restrict(index)
+        return Connectivity(part.domain, part.ndarray, self.codomain, self.skip_value)
+
+    __getitem__ = restrict
+
 
 def _absolute_indices(whole: Domain, index: Any) -> dict[Dimension, int | UnitRange]:
     """What `field[index]` picks along each dimension that it mentions."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from ... import _native
 from ..._closure import Description, Function, Library, describe_dimension
-from ..backends import Backend
+from ..backends import Backend, gtfn_gpu
 from ..common import OffsetProvider
 from ..domains import Dimension, FieldOffset, GridType
 from ..errors import ArgumentError
@@ -59,6 +59,8 @@ class _EntryPoint:
     ) -> None:
         if not isinstance(backend, Backend | None):
             raise TypeError(f"{backend!r} is not a back end of tercet.field; leave `backend` out")
+        if backend is gtfn_gpu:
+            raise NotImplementedError("tercet.field has no back end for GPUs; use `cpu`")
         functools.update_wrapper(self, function.function, updated=())
         self.function = function
         self.backend = backend
@@ -77,6 +79,10 @@ class _EntryPoint:
 
     def __repr__(self) -> str:
         return f"<{self.function.kind} {self.__name__}>"
+
+    def __reduce__(self) -> str:
+        """It is pickled by name, as a function is."""
+        return self.definition.__qualname__
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> None:
         if self._only_variant is not None:
