@@ -194,6 +194,10 @@ static AwstStmt *array_augment(Library *library, Builder *self, BinaryOperator o
         return NULL;
     }
     AwstExpr *more = more_items(library, self->type, other);
+    if (self->type->subclass) {
+        library_complain(library, span, "assignment",
+                         "`+` gives a plain `arc4.DynamicArray`, so use `.extend(...)`");
+    }
     if (self->type->kind != PYTYPE_IMMUTABLE_ARRAY) {
         return expr_statement(library, extend(library, self->expr, more, span));
     }

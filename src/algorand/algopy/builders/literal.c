@@ -240,25 +240,6 @@ static Builder *fold_repetition(Library *library, Builder *self, BigInt times, S
     return text_like(library, self, buffer_str(&repeated), span);
 }
 
-// `format % value`, for a format with one plain `%d` or `%s`.
-static Builder *fold_format(Library *library, Builder *self, Builder *value, Span span) {
-    StrList pieces = str_split(library->arena, text_of(self), '%');
-    char conversion = pieces.count == 2 && pieces.items[1].length ? pieces.items[1].data[0] : '?';
-    BigInt number;
-    Str shown;
-    if ((conversion == 'd' || (conversion == 's' && self->type == &pytype_str_literal)) &&
-        builder_int_value(value, &number)) {
-        shown = bigint_format(library->arena, number, 10);
-    } else if (conversion != 's' || !text_value(value, self->type, &shown)) {
-        diagnostic_hint(
-            diagnostic_unsupported(library->context, span, "this kind of `%` formatting"),
-            "use an f-string");
-        return builder_poison(library, span);
-    }
-    pieces.items[1] = str_slice(pieces.items[1], 1, pieces.items[1].length);
-    return text_like(library, self, str_join(library->arena, pieces, shown), span);
-}
-
 static Builder *literal_binary(Library *library, Builder *self, BinaryOperator op, Builder *other,
                                bool reflected, Span span) {
     BigInt a;
@@ -280,9 +261,7 @@ static Builder *literal_binary(Library *library, Builder *self, BinaryOperator o
         }
         return result;
     }
-    if (is_text(self) && op == OPERATOR_MOD) {
-        return fold_format(library, self, other, span);
-    }
+
     if (op == OPERATOR_ADD && self->type == other->type) {
         return text_like(library, self, str_concat(library->arena, text_of(self), text_of(other)),
                          span);
