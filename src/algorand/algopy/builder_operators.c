@@ -125,7 +125,7 @@ static Builder *union_create(Library *library, const PyType *a, const PyType *b,
 
 // `a or b` is `a if a else b`, and `a and b` is `a if not a else b`.
 static Builder *select_operand(Library *library, const BooleanOperands *operands, Span span) {
-    Builder *left = builder_evaluate_once(library, builder_value(library, operands->left));
+    Builder *left = builder_evaluate_once(library, operands->left);
     Builder *test = builder_truth(library, left, operands->op == AWST_AND, left->span);
     return builder_conditional(library, test, left, operands->right, span);
 }

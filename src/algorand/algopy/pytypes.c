@@ -181,12 +181,12 @@ static bool check_encodable(Library *library, const PyType *holder, const PyType
 
 // The functions from here to `complete` set a new type's WType, or report why it has none.
 
-static bool has_varying_size(const WType *wtype) {
+bool wtype_varies_in_size(const WType *wtype) {
     bool varies = wtype->kind == WTYPE_STRING || wtype->kind == WTYPE_ARC4_DYNAMIC_ARRAY ||
                   (wtype->kind == WTYPE_BYTES && wtype->length == WTYPE_ANY_LENGTH) ||
-                  (wtype->kind == WTYPE_ARC4_STATIC_ARRAY && has_varying_size(wtype->element));
+                  (wtype->kind == WTYPE_ARC4_STATIC_ARRAY && wtype_varies_in_size(wtype->element));
     VEC_EACH (item, wtype->items) {
-        varies = varies || has_varying_size(*item);
+        varies = varies || wtype_varies_in_size(*item);
     }
     return varies;
 }
@@ -205,7 +205,7 @@ static bool complete_array(Library *library, PyType *type, Span span) {
                pytype_generic(type->kind)->name, type->item->name);
         return false;
     }
-    if (by_reference && has_varying_size(item)) {
+    if (by_reference && wtype_varies_in_size(item)) {
         refuse(library, span,
                "`ReferenceArray` holds values of a fixed size only, and `%s` has none",
                type->item->name);
@@ -440,6 +440,10 @@ bool pytype_is_literal(const PyType *type) {
 
 bool pytype_is_tuple(const PyType *type) {
     return type->kind == PYTYPE_TUPLE || type->kind == PYTYPE_NAMED_TUPLE;
+}
+
+bool pytype_is_any_tuple(const PyType *type) {
+    return pytype_is_tuple(type) || type->kind == PYTYPE_ARC4_TUPLE;
 }
 
 bool pytype_is_fixed_array(const PyType *type) {

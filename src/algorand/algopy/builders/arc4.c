@@ -40,6 +40,13 @@ static Builder *with_plain_types(Library *library, Builder *value, bool warn) {
     return builder_convert_literal(library, value, type);
 }
 
+static void check_encoding(Library *library, const PyType *type, Span span) {
+    if (type != &pytype_poison &&
+        (!wtype_is_persistable(type->wtype) || pytype_is_storage_proxy(type))) {
+        library_error(library, span, "`%s` has no ARC-4 encoding", type->name);
+    }
+}
+
 AwstList abi_plain_arguments(Library *library, Str signature, BuilderList arguments, bool is_call) {
     bool untyped = str_find(signature, STR("(")) < 0;
     AwstList values = {0};
@@ -51,9 +58,8 @@ AwstList abi_plain_arguments(Library *library, Str signature, BuilderList argume
             library_error(library, value->span,
                           "a transaction passed to another application must be an inner one, such "
                           "as `itxn.Payment(...)`");
-        } else if (kind != PYTYPE_POISON && !wtype_is_persistable(value->expr->wtype) &&
-                   !(is_call && is_transaction)) {
-            library_error(library, value->span, "`%s` has no ARC-4 encoding", value->type->name);
+        } else if (!(is_call && (is_transaction || kind == PYTYPE_REFERENCE_ARRAY))) {
+            check_encoding(library, value->type, value->span);
         }
         VEC_PUSH(library->arena, &values, value->expr);
     }
@@ -104,8 +110,11 @@ static Builder *build_emit(Call *call) {
 }
 
 static Builder *build_encode(Call *call) {
-    return call_result(call, expr_encode(call->library, call->span, &wtype_bytes,
-                                         builder_resolve(call->library, call->values[0])));
+    Builder *value = builder_value(call->library, call->values[0]);
+    if (value->type->kind != PYTYPE_REFERENCE_ARRAY) {
+        check_encoding(call->library, value->type, value->span);
+    }
+    return call_result(call, expr_encode(call->library, call->span, &wtype_bytes, value->expr));
 }
 
 static Builder *build_decode_bytes(Call *call) {
@@ -118,6 +127,9 @@ static Builder *build_decode_bytes(Call *call) {
     }
     if (!pytype_wtype(library, type, call->values[0]->span)) {
         return builder_poison(library, call->span);
+    }
+    if (type->kind != PYTYPE_REFERENCE_ARRAY) {
+        check_encoding(library, type, call->values[0]->span);
     }
     return builder_of_expr(library, type,
                            AWST_NEW(library->arena, ARC4FromBytes, call->span, type->wtype,

@@ -94,9 +94,8 @@ static Builder *build_full(Call *call) {
 // A tuple or an array whose items `array` can take. After an error, a placeholder.
 static AwstExpr *more_items(Library *library, const PyType *array, Builder *more) {
     const PyType *type = more->type;
-    bool fits =
-        type && (pytype_is_array(type) ? pytype_fits(type->item, array->item)
-                                       : pytype_is_tuple(type) || type->kind == PYTYPE_ARC4_TUPLE);
+    bool fits = type && (pytype_is_array(type) ? pytype_fits(type->item, array->item)
+                                               : pytype_is_any_tuple(type));
     for (size_t i = 0; fits && i < type->items.count; i++) {
         fits = pytype_fits(type->items.items[i], array->item);
     }

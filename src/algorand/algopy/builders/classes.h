@@ -58,6 +58,10 @@ const PyType *pytype_container(Library *library, PyTypeKind kind, const PyType *
 const PyType *pytype_sized(Library *library, PyTypeKind kind, int64_t size);
 // The one type of this name and class, made from `type` at first use.
 const PyType *pytype_intern(Library *library, PyType type);
+// An arc4.Tuple too.
+bool pytype_is_any_tuple(const PyType *type);
+// Whether its encodings differ in length. A BigUInt is encoded in 64 bytes.
+bool wtype_varies_in_size(const WType *wtype);
 bool pytype_is_array(const PyType *type);
 // A fixed or static array.
 bool pytype_is_fixed_array(const PyType *type);

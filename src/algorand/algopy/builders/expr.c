@@ -1,5 +1,5 @@
 // Short ways to make the AWST nodes that many builders need.
-#include "algorand/algopy/builders/expr.h"
+#include "algorand/algopy/builders/classes.h"
 
 AwstExpr *expr_integer(Library *library, Span span, const WType *wtype, BigInt value) {
     return AWST_NEW(library->arena, IntegerConstant, span, wtype, .value = value);
@@ -81,6 +81,10 @@ AwstExpr *expr_len(Library *library, Span span, AwstExpr *bytes) {
 }
 
 AwstExpr *expr_size_of(Library *library, Span span, const WType *wtype) {
+    if (wtype_varies_in_size(wtype) || wtype == &wtype_biguint ||
+        wtype->kind == WTYPE_REFERENCE_ARRAY) {
+        library_error(library, span, "values of this type have no fixed size");
+    }
     return AWST_NEW(library->arena, SizeOf, span, &wtype_uint64, .size_wtype = wtype);
 }
 

@@ -24,6 +24,7 @@ AwstExpr *expr_op(Library *library, Span span, const WType *wtype, const char *o
 // The op `extract`, where a length of 0 means the rest.
 AwstExpr *expr_extract(Library *library, Span span, AwstExpr *bytes, int64_t start, int64_t length);
 AwstExpr *expr_len(Library *library, Span span, AwstExpr *bytes);
+// Reports a type that has no fixed size.
 AwstExpr *expr_size_of(Library *library, Span span, const WType *wtype);
 AwstExpr *expr_subtract(Library *library, Span span, AwstExpr *left, AwstExpr *right);
 

@@ -39,8 +39,9 @@ static AwstExpr *array_value(Library *library, AwstTxnField field, Builder *valu
                                                             [TXN_Applications] = "Application",
                                                             [TXN_ApprovalProgramPages] = "Bytes",
                                                             [TXN_ClearStateProgramPages] = "Bytes"};
-    BuilderList items = pytype_is_tuple(value->type) ? builder_tuple_items(library, value)
-                                                     : (BuilderList){.items = &value, .count = 1};
+    BuilderList items = pytype_is_any_tuple(value->type)
+                            ? builder_tuple_items(library, value)
+                            : (BuilderList){.items = &value, .count = 1};
     AwstList values = {0};
     VEC_EACH (item, items) {
         Builder *checked = item_types[field]

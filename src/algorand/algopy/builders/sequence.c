@@ -54,7 +54,7 @@ Builder *sequence_index(Library *library, Builder *self, Builder *index, Span sp
 
 bool sequence_static_items(Library *library, Builder *sequence, BuilderList *items) {
     const PyType *type = sequence->type;
-    if (type && (pytype_is_tuple(type) || type->kind == PYTYPE_ARC4_TUPLE)) {
+    if (type && pytype_is_any_tuple(type)) {
         *items = builder_tuple_items(library, sequence);
         return true;
     }

@@ -120,7 +120,7 @@ static bool wildcard_takes(Str spelling, const Builder *value) {
     if (str_is(spelling, "type")) {
         return builder_named_type(value) != NULL;
     }
-    return str_is(spelling, "object") || (value->type && pytype_is_tuple(value->type));
+    return str_is(spelling, "object") || (value->type && pytype_is_any_tuple(value->type));
 }
 
 static Builder *type_listed_literal(Library *library, Builder *value, Str spelling,
@@ -178,6 +178,11 @@ static Builder *check_value(Library *library, Builder *value, Str spelling, cons
             bool has_node = value->type->kind != PYTYPE_OP_OPTION && !builder_named_type(value);
             return has_node ? builder_value(library, value) : value;
         }
+    }
+    BigInt number;
+    if (value->type == &pytype_bool && str_ends_with(spelling, STR("| int")) &&
+        literal_number(value, &number)) {
+        return check_value(library, builder_of_int(library, number, value->span), spelling, self);
     }
     if (spelling.length && !is_wildcard(spelling) && !memchr(spelling.data, '|', spelling.length)) {
         return builder_expect(library, value, spelt_type(library, spelling, self));

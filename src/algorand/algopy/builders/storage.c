@@ -118,6 +118,9 @@ static Builder *build_box_length(Call *call) {
 
 static Builder *build_box_create(Call *call) {
     Library *library = call->library;
+    if (call->values[0] && call->written.items[0].value->type == &pytype_bool) {
+        library_error(library, call->values[0]->span, "expected a size, found `bool`");
+    }
     AwstExpr *size = call->values[0] ? call->values[0]->expr
                                      : expr_size_of(library, call->span, call->type->item->wtype);
     return call_result(
