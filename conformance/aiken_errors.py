@@ -32,8 +32,54 @@ from aiken_sources import (
 
 LONGEST_MODULE_LINES = 400
 MANIFEST = 'name = "conformance/case"\nversion = "0"\n'
-SYMBOLS = ["(", ")", "[", "]", "{", "}", ",", ":", ".", "..", "=", "==", "!=", "<", ">", "->", "<-", "|>", "|", "||", "&&", "+", "-", "*", "!", "?", "_"]
-KEYWORDS = ["let", "expect", "when", "is", "if", "else", "fn", "pub", "type", "const", "test", "fail", "todo", "trace", "and", "or", "as"]
+SYMBOLS = [
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    ",",
+    ":",
+    ".",
+    "..",
+    "=",
+    "==",
+    "!=",
+    "<",
+    ">",
+    "->",
+    "<-",
+    "|>",
+    "|",
+    "||",
+    "&&",
+    "+",
+    "-",
+    "*",
+    "!",
+    "?",
+    "_",
+]
+KEYWORDS = [
+    "let",
+    "expect",
+    "when",
+    "is",
+    "if",
+    "else",
+    "fn",
+    "pub",
+    "type",
+    "const",
+    "test",
+    "fail",
+    "todo",
+    "trace",
+    "and",
+    "or",
+    "as",
+]
 LITERALS = ["0", '"a"', '@"a"', "True", "None", "Void", "[]", "Data", "Int"]
 
 

@@ -41,8 +41,7 @@ static Builder *with_plain_types(Library *library, Builder *value, bool warn) {
 }
 
 static void check_encoding(Library *library, const PyType *type, Span span) {
-    if (type != &pytype_poison &&
-        (!wtype_is_persistable(type->wtype) || pytype_is_storage_proxy(type))) {
+    if (type != &pytype_poison && !wtype_is_persistable(type->wtype)) {
         library_error(library, span, "`%s` has no ARC-4 encoding", type->name);
     }
 }
