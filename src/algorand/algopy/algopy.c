@@ -2,6 +2,7 @@
 #include "algorand/algopy/body/body.h"
 #include "algorand/algopy/output/output.h"
 #include "algorand/awst/json.h"
+#include "algorand/awst/validate.h"
 #include "core/file.h"
 #include "core/path.h"
 
@@ -104,6 +105,15 @@ static void run_awst(Context *context, void *state) {
         }
     }
     ignores_apply(program);
+    // The back end makes these checks itself, if the run gets that far.
+    if (program->options->check_only || context->error_count) {
+        awst_validate(context, program->roots);
+    }
+    diagnostics_finish(program);
+    // In every build, since a mistake that got no report would be left out of the program.
+    if (context->error_count == 0) {
+        awst_verify(context, program->roots);
+    }
 }
 
 static void print_awst(Context *context, void *state, Buffer *out) {

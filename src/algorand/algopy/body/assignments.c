@@ -118,6 +118,7 @@ static void define_field(Scope *scope, StateMember *member, const PyNode *target
     if (member->type != &pytype_poison && !pytype_is_storage_proxy(member->type)) {
         member->definition =
             storage_define_field(scope->library, member->type, member->name->text, target->span);
+        member->type = member->definition ? member->type : &pytype_poison;
     }
 }
 
@@ -165,7 +166,8 @@ static Builder *declared_target(Scope *scope, const PyNode *target, const PyType
     StateMember *member = target_member(scope, target);
     if (member) {
         define_field(scope, member, target, type, value, declared);
-        if (pytype_is_storage_proxy(member->type) || pytype_is_storage_proxy(type)) {
+        if (type != &pytype_poison &&
+            (pytype_is_storage_proxy(member->type) || pytype_is_storage_proxy(type))) {
             Diagnostic *error = diagnostic_error(
                 library->context, target->span,
                 "`self.%s` can get its storage only from a constructor", member->name->text);
@@ -239,7 +241,8 @@ static AwstStmt *assign(Scope *scope, const PyNode *target, Builder *value, Span
     }
     Builder *place = declared_target(scope, target, value->type, value->span, declared);
     if (builder_is_poison(place)) {
-        return NULL;
+        return AWST_NEW(library->arena, ExpressionStatement, span, NULL,
+                        .expr = builder_resolve(library, place));
     }
     AwstExpr *source = builder_resolve(library, value);
     return AWST_NEW(library->arena, AssignmentStatement, span, NULL,
@@ -286,6 +289,21 @@ static AwstStmt *annotated_build(Scope *scope, const PyNode *statement) {
     return NULL;
 }
 
+// A member's storage is fixed at compile time, so it cannot be `Box(...) if test else Box(...)`.
+static void refuse_chosen_storage(Scope *scope, const PyNode *target, const PyNode *value) {
+    if (value->kind != PY_IF_EXP || value->if_exp.body->kind != PY_CALL ||
+        !target_member(scope, target)) {
+        return;
+    }
+    const Symbol *callee = module_peek(scope->module, value->if_exp.body->call.func);
+    const PyType *type =
+        callee && callee->kind == SYMBOL_LIBRARY ? builder_named_type(callee->value) : NULL;
+    if (type && pytype_is_storage_proxy(type)) {
+        library_error(scope->library, target->span,
+                      "a member's storage cannot be chosen at run time");
+    }
+}
+
 void assignment_build(Scope *scope, const PyNode *statement, AwstList *out) {
     if (statement->kind == PY_ANN_ASSIGN) {
         AwstStmt *built = annotated_build(scope, statement);
@@ -296,7 +314,13 @@ void assignment_build(Scope *scope, const PyNode *statement, AwstList *out) {
     }
     PyNodeList targets = statement->assign.targets;
     Builder *value = value_build(scope, statement->assign.value);
-    if (targets.count > 1) {
+    if (builder_is_poison(value)) {
+        refuse_chosen_storage(scope, targets.items[0], statement->assign.value);
+    } else if (targets.count > 1 && storage_is_declaration(value) &&
+               target_member(scope, targets.items[0])) {
+        value = library_error(scope->library, statement->span,
+                              "each member needs a `%s` of its own", value->type->name);
+    } else if (targets.count > 1) {
         value = builder_evaluate_once(scope->library, value);
     }
     // From right to left, as puyapy does; Python goes the other way.

@@ -137,11 +137,11 @@ AwstNode *logicsig_build(UserFunction *function) {
     const ProgramOptions *options = function->options;
     AwstNode *program = function_build(function);
     program->subroutine.inlined = AWST_FALSE;
-    return AWST_NEW(arena, LogicSignature, function->marker_span, NULL, .id = function->id,
-                    .short_name = options->name ? options->name : function->name->text,
-                    .program = program,
-                    .docstring = docstring_text(function->node->function_def.body),
-                    .reserved_scratch_space = options_reserved_slots(arena, options->scratch_slots),
-                    .avm_version = options->avm_version, .autosalt = options->autosalt,
-                    .validate_encoding = options->validate_encoding);
+    return AWST_NEW(
+        arena, LogicSignature, function->marker_span, NULL, .id = function->id,
+        .short_name = options->name && *options->name ? options->name : function->name->text,
+        .program = program, .docstring = docstring_text(function->node->function_def.body),
+        .reserved_scratch_space = options_reserved_slots(arena, options->scratch_slots),
+        .avm_version = options->avm_version, .autosalt = options->autosalt,
+        .validate_encoding = options->validate_encoding);
 }

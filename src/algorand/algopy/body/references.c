@@ -147,6 +147,16 @@ static Builder *report_unknown(Scope *scope, const Name *name, Span span) {
 }
 
 Builder *name_build(Scope *scope, const Name *name, Span span) {
+    const PyNode *hiding = scope->class ? map_get(&scope->class->names, name) : NULL;
+    if (hiding && hiding->span.end <= span.start) {
+        Diagnostic *error =
+            diagnostic_error(scope->program->context, span, "here `%s` means the member of `%s`",
+                             name->text, scope->class->name);
+        diagnostic_label(
+            error, hiding->kind == PY_FUNCTION_DEF ? hiding->function_def.name_span : hiding->span,
+            "it hides the module's name from here on");
+        return builder_poison(scope->library, span);
+    }
     Symbol *symbol = NULL;
     if (scope->body) {
         if (name == scope->body->function->self_name) {
@@ -163,6 +173,10 @@ Builder *name_build(Scope *scope, const Name *name, Span span) {
     }
     if (symbol) {
         return symbol_reference(scope->program, symbol, span);
+    }
+    if (name_is(name, "reveal_type")) {
+        static const Symbol reveal_type = {SYMBOL_STANDARD, .standard = STANDARD_REVEAL_TYPE};
+        return builder_create(scope->library, &standard_actions, &reveal_type, span);
     }
     if (name_is(name, "super")) {
         return super_reference(scope, span);

@@ -156,12 +156,48 @@ const PyType *annotation_type(Scope *scope, const PyNode *node) {
 
 const PyType *annotation_variable_type(Scope *scope, const PyNode *node, bool *is_final) {
     const PyNode *head = node->kind == PY_SUBSCRIPT ? node->subscript.value : node;
-    *is_final =
-        is_dotted_name(head) && reference_standard(reference_build(scope, head)) == STANDARD_FINAL;
-    if (!*is_final) {
-        return annotation_type(scope, node);
+    Standard qualifier =
+        is_dotted_name(head) ? reference_standard(reference_build(scope, head)) : STANDARD_NONE;
+    *is_final = qualifier == STANDARD_FINAL;
+    if (head != node && (*is_final || (qualifier == STANDARD_CLASS_VAR && scope->class))) {
+        return annotation_type(scope, node->subscript.slice);
     }
-    return head == node ? NULL : annotation_type(scope, node->subscript.slice);
+    return *is_final ? NULL : annotation_type(scope, node);
+}
+
+const PyType *annotation_field_type(Scope *scope, const PyNode *node, bool *is_final) {
+    const PyType *type = annotation_variable_type(scope, node, is_final);
+    return type ? type : refuse(scope, node->span, "`Final` needs a type here: `Final[...]`");
+}
+
+static void check_names(PyNode **node, void *data) {
+    Scope *scope = data;
+    const PyNode *head = *node;
+    context_check_stack(scope->program->context, head->span);
+    if (!is_dotted_name(head)) {
+        py_node_each_child(*node, check_names, data);
+        return;
+    }
+    if (head->kind == PY_NAME) {
+        StrList built_in = library_names(scope->library, "builtins");
+        VEC_EACH (name, built_in) {
+            if (str_equal(*name, name_str(head->name.id))) {
+                return;
+            }
+        }
+    }
+    if (!module_peek(scope->module, head)) {
+        reference_build(scope, head);
+    }
+}
+
+const PyType *annotation_constant_type(Scope *scope, PyNode *node, bool *is_final) {
+    Context *context = scope->program->context;
+    check_names(&node, scope);
+    size_t earlier = context->diagnostics.count;
+    const PyType *type = annotation_variable_type(scope, node, is_final);
+    diagnostic_truncate(context, earlier);
+    return type;
 }
 
 Builder *alias_value(Symbol *alias) {

@@ -177,7 +177,7 @@ static AwstIntList only_no_op(Arena *arena) {
 }
 
 AwstNode *arc4_method_config(UserFunction *method, const PyNode *call) {
-    Scope scope = module_scope(method->module);
+    Scope scope = function_scope(method);
     Arena *arena = scope.program->arena;
     bool by_index = scope.program->options->resources_by_index;
     AwstARC4ABIMethodConfig config = {

@@ -225,8 +225,12 @@ static void bind_constant(Module *module, const PyNode *target, Builder *value, 
 
 static void bind_exports(Module *module, const PyNode *value) {
     Program *program = module->program;
+    // What is not a list written out restricts nothing, since nothing evaluates it.
     if (value->kind != PY_LIST && value->kind != PY_TUPLE) {
-        diagnostic_error(program->context, value->span, "expected a list of names for `__all__`");
+        if (value->kind == PY_CONSTANT && value->constant.value.kind != PY_VALUE_STRING) {
+            library_complain(program->library, value->span, "misc",
+                             "expected a list of names for `__all__`");
+        }
         return;
     }
     module->has_exports = true;
@@ -296,14 +300,8 @@ static void bind_annotated(Module *module, const PyNode *statement) {
         return;
     }
     bool is_final = false;
-    // A constant's annotation changes nothing, so it may use types that only Python has.
-    size_t earlier = scope.program->context->diagnostics.count;
     const PyType *declared =
-        annotation_variable_type(&scope, statement->ann_assign.annotation, &is_final);
-    if (statement->ann_assign.annotation->kind != PY_NAME ||
-        module_peek(module, statement->ann_assign.annotation)) {
-        diagnostic_truncate(scope.program->context, earlier);
-    }
+        annotation_constant_type(&scope, statement->ann_assign.annotation, &is_final);
     Builder *constant = constant_evaluate(module, value);
     const PyType *found = constant->type;
     bool is_number = found == &pytype_int_literal || found == &pytype_bool;

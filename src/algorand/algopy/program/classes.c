@@ -34,7 +34,15 @@ static void decide_kind(Scope *scope, Bases *bases, ClassKind kind, Span span) {
     }
 }
 
-static void add_class_base(Scope *scope, Bases *bases, UserClass *base, Span span) {
+static void add_class_base(Scope *scope, const UserClass *class, Bases *bases, UserClass *base,
+                           Span span) {
+    if (class->lists_abc && base->kind == CLASS_CONTRACT) {
+        library_error(scope->library, span,
+                      "`%s` derives from `ABC`, so it must be listed before it", base->name);
+    } else if (base->module == class->module && base->span.start > class->span.start) {
+        library_error(scope->library, span, "`%s` must be defined before a class derives from it",
+                      base->name);
+    }
     VEC_EACH (earlier, bases->classes) {
         if (*earlier == base) {
             library_error(scope->library, span, "`%s` is listed twice", base->name);
@@ -54,6 +62,10 @@ static void add_record_base(Scope *scope, Bases *bases, PyTypeKind kind, Span sp
 
 static void add_base(Scope *scope, UserClass *class, Bases *bases, const PyNode *node) {
     Program *program = scope->program;
+    if (node->kind == PY_NAME && name_is(node->name.id, "object") &&
+        node == VEC_LAST(class->node->class_def.bases)) {
+        return;
+    }
     bool is_subscript = node->kind == PY_SUBSCRIPT;
     Builder *base = expression_build(scope, is_subscript ? node->subscript.value : node);
     Marker marker = library_marker(base);
@@ -74,11 +86,11 @@ static void add_base(Scope *scope, UserClass *class, Bases *bases, const PyNode 
         decide_kind(scope, bases, CLASS_CLIENT, node->span);
     } else if (marker == MARKER_CONTRACT || marker == MARKER_ARC4_CONTRACT) {
         bool is_arc4 = marker == MARKER_ARC4_CONTRACT;
-        add_class_base(scope, bases,
+        add_class_base(scope, class, bases,
                        is_arc4 ? program->arc4_contract_class : program->contract_class,
                        node->span);
     } else if (reference_class(base) && !is_subscript) {
-        add_class_base(scope, bases, reference_class(base), node->span);
+        add_class_base(scope, class, bases, reference_class(base), node->span);
     } else {
         if (!builder_is_poison(base)) {
             library_error(scope->library, node->span, "a class cannot derive from `%.*s`",
@@ -153,6 +165,19 @@ static ClassKind settle_kind(Scope *scope, UserClass *class, const Bases *bases)
     return bases->kind;
 }
 
+static void collect_names(Arena *arena, UserClass *class) {
+    VEC_EACH (item, class->node->class_def.body) {
+        const PyNode *statement = *item;
+        const Name *name = statement->kind == PY_FUNCTION_DEF ? statement->function_def.name : NULL;
+        if (statement->kind == PY_ANN_ASSIGN && statement->ann_assign.target->kind == PY_NAME) {
+            name = statement->ann_assign.target->name.id;
+        }
+        if (name && !map_get(&class->names, name)) {
+            map_put(arena, &class->names, name, statement);
+        }
+    }
+}
+
 void class_declare(UserClass *class) {
     if (class->progress != PROGRESS_WAITING) {
         return;
@@ -171,6 +196,7 @@ void class_declare(UserClass *class) {
         add_base(&scope, class, &bases, *base);
     }
     VEC_PUSH(scope.program->arena, &class->order, class);
+    collect_names(scope.program->arena, class);
     class->kind = settle_kind(&scope, class, &bases);
     class->has_unknown_base = bases.has_error;
     VEC_EACH (base, bases.classes) {

@@ -192,7 +192,7 @@ static void set_programs(Program *program, const UserClass *class, AwstContract 
     if (!init->node) {
         return;
     }
-    if (init->parameters.count) {
+    if (init->parameters.count && class->module->is_named) {
         Diagnostic *error = diagnostic_error(program->context, init->header,
                                              "nothing can pass arguments to this `__init__`");
         diagnostic_note(error, "it runs by itself when `%s` is created", class->name);
@@ -210,7 +210,7 @@ AwstNode *contract_build(UserClass *class) {
     const ProgramOptions *options = &class->options;
     AwstContract contract = {
         .id = class->id,
-        .name = options->name ? options->name : class->name,
+        .name = options->name && *options->name ? options->name : class->name,
         .description = docstring_text(class->node->class_def.body),
         .state_totals = options->state_totals,
         .avm_version = options->avm_version,

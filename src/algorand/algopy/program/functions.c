@@ -126,6 +126,10 @@ static void read_result(Scope *scope, UserFunction *function) {
         }
         return;
     }
+    if (function->owner && name_is(function->name, "__init__") && function->parameters.count) {
+        function->result = &pytype_none; // as type checkers take it
+        return;
+    }
     Diagnostic *error = diagnostic_error(scope->program->context, function->header,
                                          "`%s` needs a result type", function->name->text);
     diagnostic_hint(error, "add `-> None` if it returns nothing");
@@ -261,7 +265,7 @@ void function_declare(UserFunction *function) {
         return;
     }
     function->declaration = PROGRESS_STARTED;
-    Scope scope = module_scope(function->module);
+    Scope scope = function_scope(function);
     if (function->node->function_def.type_params.count) {
         library_error(scope.library, function->header, "a function cannot have type parameters");
     }

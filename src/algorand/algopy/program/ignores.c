@@ -1,8 +1,6 @@
 // `# type: ignore`. It silences the diagnostics that carry one of mypy's codes, and no others.
 #include "algorand/algopy/program/program.h"
 
-#include <stdlib.h>
-
 // Where one of these is all that a comment names and nothing is wrong on its line, mypy would find
 // nothing either. For other codes mypy is stricter than we are, so the comment may have its use.
 static const char *const fully_checked_codes[] = {
@@ -88,10 +86,6 @@ bool ignores_cover(Module *module, Span span, const char *code) {
 
 static bool keep_unless_silenced(Diagnostic *diagnostic, void *data) {
     Program *program = data;
-    if (diagnostic->severity == SEVERITY_WARNING && program->options->warnings_are_errors) {
-        diagnostic->severity = SEVERITY_ERROR;
-        return true;
-    }
     Module *module = map_get(&program->modules_by_source, diagnostic->span.source);
     return !module || diagnostic->severity != SEVERITY_ERROR ||
            !ignores_cover(module, diagnostic->span, diagnostic->code);
@@ -118,24 +112,6 @@ static void report_unused(Program *program, const Module *module) {
     }
 }
 
-static int compare_places(const void *left, const void *right) {
-    const Diagnostic *a = *(Diagnostic *const *)left;
-    const Diagnostic *b = *(Diagnostic *const *)right;
-    int order = strcmp(a->span.source ? a->span.source->path : "",
-                       b->span.source ? b->span.source->path : "");
-    if (order == 0) {
-        order = (a->span.start > b->span.start) - (a->span.start < b->span.start);
-    }
-    return order ? order : strcmp(a->message, b->message);
-}
-
-static bool keep_unless_repeated(Diagnostic *diagnostic, void *data) {
-    Diagnostic **previous = data;
-    bool repeated = *previous && compare_places(previous, &diagnostic) == 0;
-    *previous = diagnostic;
-    return !repeated;
-}
-
 void ignores_apply(Program *program) {
     Context *context = program->context;
     diagnostic_filter(context, keep_unless_silenced, program);
@@ -144,11 +120,5 @@ void ignores_apply(Program *program) {
         MAP_EACH (entry, program->modules_by_source) {
             report_unused(program, entry->value);
         }
-    }
-    if (context->diagnostics.count > 1) {
-        qsort(context->diagnostics.items, context->diagnostics.count, sizeof(Diagnostic *),
-              compare_places);
-        Diagnostic *previous = NULL;
-        diagnostic_filter(context, keep_unless_repeated, &previous);
     }
 }

@@ -22,7 +22,7 @@ static bool is_taken(UserClass *class, const Name *name, Span span) {
 }
 
 static void declare_member(UserClass *class, const PyNode *statement) {
-    Scope scope = module_scope(class->module);
+    Scope scope = class_scope(class);
     const PyNode *target = statement->ann_assign.target;
     const Name *name = target->name.id;
     if (is_taken(class, name, target->span)) {
@@ -38,16 +38,14 @@ static void declare_member(UserClass *class, const PyNode *statement) {
     }
     StateMember *member = add_member(class, name, target->span);
     const PyNode *annotation = statement->ann_assign.annotation;
-    member->type = annotation_variable_type(&scope, annotation, &member->is_final);
-    if (!member->type) {
-        library_error(scope.library, annotation->span, "`Final` needs a type here: `Final[...]`");
-        member->type = &pytype_poison;
-    } else if (member->type == &pytype_poison ||
-               !pytype_wtype(scope.library, member->type, annotation->span)) {
+    member->type = annotation_field_type(&scope, annotation, &member->is_final);
+    if (member->type == &pytype_poison ||
+        !pytype_wtype(scope.library, member->type, annotation->span)) {
         member->type = &pytype_poison;
     } else if (!pytype_is_storage_proxy(member->type)) {
         member->definition =
             storage_define_field(scope.library, member->type, name->text, target->span);
+        member->type = member->definition ? member->type : &pytype_poison;
     }
 }
 

@@ -110,8 +110,7 @@ int option_find(Scope *scope, const PyNode *keyword, const char *owner, const ch
 }
 
 static bool calls_library(Scope *scope, const PyNode *node, const char *name) {
-    Symbol *callee =
-        node->kind == PY_CALL ? module_peek(scope->module, node->call.func) : NULL;
+    Symbol *callee = node->kind == PY_CALL ? module_peek(scope->module, node->call.func) : NULL;
     while (callee && callee->kind == SYMBOL_ALIAS && alias_value(callee)) {
         callee = module_peek(callee->module, callee->node);
     }
@@ -219,6 +218,11 @@ void options_read_program(Scope *scope, PyNodeList keywords, bool is_contract,
             break;
         case AVM_VERSION:
             option_int(scope, keyword, &options->avm_version);
+            if (options->avm_version.present &&
+                (options->avm_version.value < 10 || options->avm_version.value > 13)) {
+                library_error(scope->library, keyword->keyword.value->span,
+                              "expected an AVM version from 10 to 13");
+            }
             break;
         case AUTOSALT:
             option_bool(scope, keyword, &options->autosalt);

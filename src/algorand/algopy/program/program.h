@@ -31,6 +31,7 @@ typedef enum {
     STANDARD_ANNOTATED,
     STANDARD_ASSERT_TYPE,
     STANDARD_CAST,
+    STANDARD_CLASS_VAR,
     STANDARD_FINAL,
     STANDARD_FINAL_DECORATOR,
     STANDARD_GENERIC,
@@ -145,6 +146,7 @@ struct UserClass {
     ClassKind kind;
     const PyType *record;
 
+    Map names;           // Name -> the PyNode that first defines it in the body
     UserClassList order; // of method resolution, itself first
     Map methods;         // Name -> UserFunction: its own, in the order written
     Map members;         // Name -> StateMember: likewise
@@ -214,13 +216,27 @@ typedef struct {
     Program *program;
     Library *library;
     Module *module;
-    Body *body;       // NULL outside a function
-    bool is_constant; // the value of a module's constant
+    Body *body;             // NULL outside a function
+    const UserClass *class; // whose body it stands in directly, or NULL
+    bool is_constant;       // the value of a module's constant
     bool is_annotation;
 } Scope;
 
 static inline Scope module_scope(Module *module) {
     return (Scope){module->program, module->program->library, .module = module};
+}
+
+// For the decorators and the signature.
+static inline Scope function_scope(const UserFunction *function) {
+    Scope scope = module_scope(function->module);
+    scope.class = function->owner;
+    return scope;
+}
+
+static inline Scope class_scope(const UserClass *class) {
+    Scope scope = module_scope(class->module);
+    scope.class = class;
+    return scope;
 }
 
 // sources.c
@@ -276,15 +292,26 @@ StrList standard_names(Arena *arena, const char *module);
 void ignores_collect(Module *module);
 // Whether a complaint with this code would be silenced there.
 bool ignores_cover(Module *module, Span span, const char *code);
-// Drops what is silenced, reports comments that silence nothing, and puts the rest in order.
+// Drops what is silenced, and reports comments that silence nothing.
 void ignores_apply(Program *program);
+
+// diagnostics.c
+
+// Sorts them by place, drops repeats, and makes warnings errors if the options say so.
+void diagnostics_finish(Program *program);
 
 // annotations.c
 
 // &pytype_poison after an error.
 const PyType *annotation_type(Scope *scope, const PyNode *node);
-// For a variable: also takes `Final[T]`, and `Final` alone, for which it returns NULL.
+// For a variable: also takes `ClassVar[T]`, `Final[T]`, and `Final` alone, for which it returns
+// NULL.
 const PyType *annotation_variable_type(Scope *scope, const PyNode *node, bool *is_final);
+// The same for a field of a class, where `Final` needs its type.
+const PyType *annotation_field_type(Scope *scope, const PyNode *node, bool *is_final);
+// The same for a module's constant, whose annotation may use types that only Python has. It gives
+// poison for those, and reports only names that are not defined.
+const PyType *annotation_constant_type(Scope *scope, PyNode *node, bool *is_final);
 // `base[...]`, where `base` is a type or a name from `typing`.
 const PyType *annotation_subscript(Scope *scope, Builder *base, const PyNode *node);
 // The type or class that an alias stands for, or NULL if it is invalid.

@@ -49,7 +49,8 @@ static bool add_field(Scope *scope, RecordDeclaration *record, Seen *seen,
     const PyNode *annotation = statement->ann_assign.annotation;
     const PyType *type = map_get_str(&seen->types, span_text(annotation->span));
     if (!type) {
-        type = annotation_type(scope, annotation);
+        bool is_final = false;
+        type = annotation_field_type(scope, annotation, &is_final);
         map_put_str(program->arena, &seen->types, span_text(annotation->span), type);
     }
     VEC_PUSH(program->arena, &record->items, type);
@@ -59,7 +60,7 @@ static bool add_field(Scope *scope, RecordDeclaration *record, Seen *seen,
 }
 
 void record_declare(UserClass *class, PyTypeKind kind) {
-    Scope scope = module_scope(class->module);
+    Scope scope = class_scope(class);
     PyNodeList body = class->node->class_def.body;
     RecordDeclaration record = {kind, class->id, .description = docstring_text(body),
                                 .span = class->span};

@@ -12,6 +12,7 @@ static const StandardName meanings[] = {
     {"Annotated", STANDARD_ANNOTATED},
     {"assert_type", STANDARD_ASSERT_TYPE},
     {"cast", STANDARD_CAST},
+    {"ClassVar", STANDARD_CLASS_VAR},
     {"Final", STANDARD_FINAL},
     {"final", STANDARD_FINAL_DECORATOR},
     {"Generic", STANDARD_GENERIC},
