@@ -16,4 +16,5 @@ CommandBody command_aiken_check;
 CommandBody command_aiken_uplc;
 CommandBody command_algopy;
 CommandBody command_field;
+CommandBody command_avm;
 CommandBody command_python;

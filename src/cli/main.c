@@ -7,6 +7,7 @@ static Status command_tercet(Cli *cli) {
         {"aiken", "build, test and inspect Cardano contracts written in Aiken", command_aiken},
         {"algopy", "compile Algorand Python, as puyapy does", command_algopy},
         {"field", "check field-view operators, or print a stage of them", command_field},
+        {"avm", "assemble, disassemble and run TEAL", command_avm},
         {"python", "check a Python file's syntax, or print its tree", command_python},
     };
     return cli_dispatch(cli, "tercet", commands, COUNT_OF(commands));

@@ -19,6 +19,9 @@
 // Past this many of a severity, further diagnostics are noise: they are counted, not shown.
 #define LIMIT_DIAGNOSTICS 1000
 
+// What a scenario may add to the AVM's budget: as much as a node's simulation allows.
+#define LIMIT_AVM_EXTRA_BUDGET 320000
+
 // The stack of a compiler thread. It is only reserved: pages are committed as they are touched.
 #define LIMIT_STACK_BYTES ((size_t)1 << 30)
 

@@ -2,10 +2,6 @@
 #include "algorand/avm/machine/run.h"
 #include "core/crypto.h"
 
-enum {
-    SECONDS_PER_ROUND = 3
-};
-
 void run_fail(Run *run, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -246,8 +242,7 @@ AvmOutcome avm_submit(Context *context, Arena *arena, Ledger *ledger, AvmGroup g
                              group};
     uint64_t transaction_count = ledger->transaction_count;
     if (context_protect(context, run_submission, &submission)) {
-        ledger->round++;
-        ledger->timestamp += SECONDS_PER_ROUND;
+        ledger_wait(ledger, LEDGER_ROUND_SECONDS);
         return submission.run.outcome;
     }
     ledger_undo(ledger, submission.run.outcome.mark);

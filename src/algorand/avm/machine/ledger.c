@@ -16,6 +16,11 @@ Ledger *ledger_create(Arena *arena) {
                       .timestamp = FIRST_TIMESTAMP);
 }
 
+void ledger_wait(Ledger *ledger, uint64_t seconds) {
+    ledger->timestamp += seconds;
+    ledger->round += seconds / LEDGER_ROUND_SECONDS;
+}
+
 size_t record_length(RecordKind kind) {
     static const size_t lengths[] = {
         [RECORD_ACCOUNT] = AVM_ACCOUNT_LAST_HEARTBEAT + 1,

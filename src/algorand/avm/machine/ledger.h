@@ -60,11 +60,15 @@ enum {
     LEDGER_BOX_BALANCE = 2500,
     LEDGER_BOX_BYTE_BALANCE = 400,
     LEDGER_MAX_LIFE = 1000,
+    LEDGER_ROUND_SECONDS = 3,
     LEDGER_GROUP_SIZE = 16,
     LEDGER_PAGE_BYTES = 2048,
 };
 
 NEVER_NULL Ledger *ledger_create(Arena *arena);
+
+// Moves the clock and the round on.
+void ledger_wait(Ledger *ledger, uint64_t seconds);
 
 size_t record_length(RecordKind kind);
 // NULL if there is none.
