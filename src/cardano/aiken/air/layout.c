@@ -341,6 +341,16 @@ static AirExpr *lay_construct(AirProgram *program, AirExpr *expr) {
     return air_seal(builder, expr);
 }
 
+// `builtin.head_list` and `tail_list` fail on an empty list, which a native field never does.
+static AirExpr *guard_native_field(AirBuilder *builder, const AirType *type, AirExpr *field) {
+    size_t opened = air_open(builder);
+    field->operands[0] = air_name(builder, "list", field->operands[0]);
+    AirExpr *failure = air_fail(builder);
+    air_bind(builder, NULL,
+             air_guard(builder, AIR_SHAPE_NATIVE, type, field->operands[0], field->key, failure));
+    return air_close(builder, opened, air_may_fail(builder, field, false));
+}
+
 static AirExpr *lay_field(AirProgram *program, AirExpr *expr) {
     AirBuilder *builder = &program->builder;
     const AirType *type = expr->type;
@@ -350,7 +360,11 @@ static AirExpr *lay_field(AirProgram *program, AirExpr *expr) {
     expr->key = key_of(type, shape, expr->key);
     expr->shape = (uint8_t)shape;
     expr->type = NULL;
-    air_may_fail(builder, expr, unchecked && (shape == AIR_SHAPE_DATA || shape == AIR_SHAPE_ROW));
+    if (shape == AIR_SHAPE_NATIVE && expr->can_fail) {
+        return guard_native_field(builder, type, expr);
+    }
+    bool may_be_short = unchecked && (shape == AIR_SHAPE_DATA || shape == AIR_SHAPE_ROW);
+    air_may_fail(builder, expr, expr->can_fail || may_be_short);
     return is_encoded(type, shape, expr->field) ? decode(builder, field, expr, unchecked) : expr;
 }
 
@@ -385,13 +399,14 @@ static AirExpr *lay_update(AirProgram *program, AirExpr *expr) {
     AirExpr *rest = air_last(expr);
     if (shape == AIR_SHAPE_NATIVE) {
         size_t opened = air_open(builder);
-        rest = air_name(builder, "record", rest);
         AirExpr *record = air_new(builder, AIR_CONSTRUCT, variant->arity);
         record->type = type;
-        for (size_t i = 0; i < variant->arity; i++) {
-            record->operands[i] = i < given
-                                      ? expr->operands[i]
-                                      : lay_field(program, air_field(builder, type, rest, 0, i));
+        for (size_t i = 0; i < given; i++) {
+            record->operands[i] = air_name(builder, "field", expr->operands[i]);
+        }
+        rest = air_name(builder, "record", rest);
+        for (size_t i = given; i < variant->arity; i++) {
+            record->operands[i] = lay_field(program, air_field(builder, type, rest, 0, i));
         }
         return air_close(builder, opened, lay_construct(program, record));
     }

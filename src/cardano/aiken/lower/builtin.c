@@ -75,10 +75,7 @@ static AirExpr *choose_data(AirBuilder *builder, AirExpr *const *arguments) {
 }
 
 static AirExpr *list_part(AirBuilder *builder, const AirType *type, AirExpr *list, size_t field) {
-    list = air_name(builder, "list", list);
-    AirExpr *failure = air_fail(builder);
-    air_bind(builder, NULL, air_guard(builder, AIR_UNDECIDED, type, list, AIR_CONS, failure));
-    return air_field(builder, type, list, AIR_CONS, field);
+    return air_may_fail(builder, air_field(builder, type, list, AIR_CONS, field), true);
 }
 
 static AirExpr *apply(AikenLowering *lowering, const AikenBuiltin *builtin, AirExpr **arguments,

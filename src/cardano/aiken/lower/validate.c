@@ -139,9 +139,14 @@ static AirExpr *check_variants(Check *check, const AirType *type, ptrdiff_t only
     return choice;
 }
 
-static bool is_enumeration(const AirType *type) {
+// Whether the variants differ only in their tags, which run from 0.
+static bool is_uniform(const AirType *type) {
+    const AirVariant *first = &type->variants[0];
     for (size_t i = 0; i < type->variant_count; i++) {
-        if (type->variants[i].arity > 0 || type->variants[i].tag != (int64_t)i) {
+        const AirVariant *each = &type->variants[i];
+        if (each->tag != (int64_t)i || each->arity != first->arity ||
+            (each->arity > 0 &&
+             memcmp(each->fields, first->fields, each->arity * sizeof(AirType *)) != 0)) {
             return false;
         }
     }
@@ -149,13 +154,13 @@ static bool is_enumeration(const AirType *type) {
 }
 
 // No tag is negative, so one comparison covers them all.
-static void check_enumeration(Check *check, const AirType *type, AirExpr *data) {
+static void check_uniform(Check *check, const AirType *type, AirExpr *data) {
     AirBuilder *builder = check->builder;
     AirExpr *pair = air_name(builder, "pair", unwrap(check, data, UPLC_DATA_CONSTR));
-    AirExpr *count = air_integer(builder, (int64_t)type->variant_count);
+    AirExpr *last = air_integer(builder, (int64_t)type->variant_count - 1);
     AirExpr *tag = air_part(builder, AIR_SHAPE_PAIR, pair, 0);
-    require(check, AIR_SHAPE_BOOL, air_builtin(builder, UPLC_LESS_THAN_INTEGER, tag, count), true);
-    require(check, AIR_SHAPE_LIST, air_part(builder, AIR_SHAPE_PAIR, pair, 1), AIR_NIL);
+    require(check, AIR_SHAPE_BOOL, air_builtin(builder, UPLC_LESS_THAN_INTEGER, last, tag), false);
+    check_fields(check, &type->variants[0], air_part(builder, AIR_SHAPE_PAIR, pair, 1));
 }
 
 static AirExpr *compound_body(AikenLowering *lowering, Instance *instance) {
@@ -166,8 +171,8 @@ static AirExpr *compound_body(AikenLowering *lowering, Instance *instance) {
     AirExpr *result = verdict(&check, true);
     if (type->is_row || type->kind == AIR_TYPE_PAIR) {
         check_fields(&check, &type->variants[0], unwrap(&check, data->use, UPLC_DATA_LIST));
-    } else if (variant == ANY_VARIANT && is_enumeration(type)) {
-        check_enumeration(&check, type, data->use);
+    } else if (variant == ANY_VARIANT && is_uniform(type)) {
+        check_uniform(&check, type, data->use);
     } else {
         result = check_variants(&check, type, variant, data->use);
     }

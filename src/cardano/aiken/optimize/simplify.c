@@ -163,6 +163,9 @@ static AirExpr *name(Simplifier *simplifier, const AirVariable *model, AirExpr *
     } else if (is_shareable(value)) {
         offer(simplifier, variable);
     }
+    if (value->kind == AIR_FIELD && value->shape == AIR_SHAPE_LIST && value->can_fail) {
+        learn(simplifier, value->operands[0], AIR_SHAPE_LIST, AIR_CONS);
+    }
     return variable->use;
 }
 
