@@ -82,7 +82,7 @@ static Body *declare_value(Checker *checker, const AikenDeclaration *syntax, con
                    .syntax = syntax, .expectation = syntax->expectation, .span = syntax->head,
                    .doc = syntax->doc, .is_public = syntax->is_public);
     const AikenValue *earlier = map_get(&module->values_by_name, name);
-    if (earlier) {
+    if (earlier && !syntax->is_implicit) {
         aiken_checker_duplicate(checker, "the name", (AikenWord){name, syntax->head},
                                 earlier->span);
     } else {
@@ -128,7 +128,6 @@ static void declare_validator(Checker *checker, const AikenDeclaration *syntax) 
     if (earlier || namesake) {
         aiken_checker_duplicate(checker, "the name", name,
                                 earlier ? earlier->span : namesake->span);
-        return;
     }
     AikenValidator *validator = ARENA_MAKE(
         checker->arena, AikenValidator, .name = name.name, .module = checker->module,
