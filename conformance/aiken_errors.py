@@ -4,6 +4,9 @@
 in the modules of the given projects, whose packages must be installed. Aiken stops at its first
 error, where Tercet goes on, so Aiken's line must be among those that Tercet blames. Where both
 accept, they must warn on the same lines.
+
+After a syntax error, Aiken reads the code in other ways, and blames the place where the last of them
+fails: often the start of the record that holds the mistake. Such cases are counted apart.
 """
 
 import argparse
@@ -17,7 +20,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,6 +91,7 @@ class Case:
     name: str
     files: dict[str, str]
     flags: tuple[str, ...] = ()
+    changed_line: int = 0
 
 
 @dataclass
@@ -135,7 +139,7 @@ def ask_tercet(tercet: Path, folder: Path, flags: tuple[str, ...]) -> Verdict:
     return verdict
 
 
-def judge(ours: Verdict, theirs: Verdict) -> str:
+def judge(case: Case, ours: Verdict, theirs: Verdict) -> str:
     if ours.status not in (0, 1):
         return "FAILED: Tercet crashes"
     if theirs.status != 0 and not theirs.errors:
@@ -154,6 +158,13 @@ def judge(ours: Verdict, theirs: Verdict) -> str:
         return "both reject, on the same line"
     if any(blamed & set(places) for places in ours.errors):
         return "both reject, and a later error is on Aiken's line"
+
+    def distance(places: Iterable[str]) -> int:
+        return min(abs(int(place.rpartition(":")[2]) - case.changed_line) for place in places)
+
+    is_misread = "I found an unexpected token" in theirs.text and case.changed_line > 0
+    if is_misread and distance(ours.errors[0]) <= distance(blamed):
+        return "both reject the syntax, and Aiken's line is no nearer to the change"
     return "FAILED: other lines"
 
 
@@ -170,7 +181,7 @@ def compare(case: Case, options: argparse.Namespace) -> str:
             lambda: vars(ask_aiken(options.aiken, folder, case.flags)),
         )
     theirs = Verdict(**answer)
-    outcome = judge(ours, theirs)
+    outcome = judge(case, ours, theirs)
     if not outcome.startswith("both"):
         causes = re.findall(r"Caused by: (.*)", theirs.text)[:3]
         print(f"{case.name}: {outcome}\n  Aiken: {theirs.errors or theirs.warnings} {causes}")
@@ -212,7 +223,7 @@ def add_imports(text: str, modules: dict[str, tuple[str, Path]], files: dict[str
             add_imports(whole, modules, files)
 
 
-def mutate(text: str, generator: random.Random) -> tuple[str, str]:
+def mutate(text: str, generator: random.Random) -> tuple[str, int, str]:
     found = tokens(text)
     token = generator.choice(found)
     alike = [each[0] for each in found if each[0][0].islower() == token[0][0].islower()]
@@ -223,7 +234,7 @@ def mutate(text: str, generator: random.Random) -> tuple[str, str]:
         changes += [generator.choice(words) for _ in range(6)]
     new = generator.choice(changes)
     line = text.count("\n", 0, token.start()) + 1
-    return text[: token.start()] + new + text[token.end() :], f"{line}: `{token[0]}` to `{new}`"
+    return text[: token.start()] + new + text[token.end() :], line, f"`{token[0]}` to `{new}`"
 
 
 def mutants(projects: list[Path], count: int, generator: random.Random) -> Iterator[Case]:
@@ -240,10 +251,10 @@ def mutants(projects: list[Path], count: int, generator: random.Random) -> Itera
         text, (place, file, modules) = generator.choice(list(subjects.items()))
         changed = text
         while changed == text:
-            changed, change = mutate(text, generator)
+            changed, line, change = mutate(text, generator)
         files = {place: changed}
         add_imports(text, modules, files)
-        yield Case(f"{file}:{change}", files)
+        yield Case(f"{file}:{line}: {change}", files, changed_line=line)
 
 
 def main() -> int:
