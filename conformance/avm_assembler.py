@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-BYTES_CELL = re.compile(r"^\|[ \d]*\| ((?:[0-9a-f]{2} +)+)\|", re.MULTILINE)
+ROW = re.compile(r"^\| *(\d*) \| ([^|]*)\|", re.MULTILINE)
 TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|//.*|\S+')
 
 
@@ -24,7 +24,13 @@ def puya_bytes(teal: Path) -> bytes | None:
         return binary.read_bytes()
     if not report.exists():
         return None
-    return bytes.fromhex("".join(BYTES_CELL.findall(report.read_text(encoding="utf-8"))))
+    data = b""
+    in_comment = False
+    for pc, cell in ROW.findall(report.read_text(encoding="utf-8")):
+        # A cell with no pc continues the one above it.
+        in_comment = "#" in cell or (in_comment and not pc)
+        data += b"" if in_comment else bytes.fromhex(cell)
+    return data
 
 
 def block_words(text: str) -> list[str]:
