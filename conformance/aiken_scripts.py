@@ -12,7 +12,6 @@ calls of the first mode is replayed there, and verdicts and budgets must match p
 """
 
 import argparse
-import json
 import re
 import shlex
 import subprocess
@@ -27,7 +26,7 @@ from typing import Any
 from aiken_runs import Compiler
 from plutus_data import Data, encode
 from script_contexts import Call, recorded_calls
-from script_mutations import Mutator
+from script_mutations import Mutator, changes
 from script_probe import Probe, open_probe
 
 Blueprint = dict[str, Any]
@@ -49,19 +48,29 @@ class Campaign:
     counts: Counter[str] = field(default_factory=Counter)
     accepted: list[Call] = field(default_factory=list)
     interesting: list[Call] = field(default_factory=list)
-    differences: list[tuple[Call, list[str]]] = field(default_factory=list)
+    differences: list[str] = field(default_factory=list)
 
-    def compare(self, call: Call) -> bool:
-        """Whether the call was accepted."""
+    def compare(self, call: Call, parent: Call | None = None) -> None:
         plants = list(self.plants)
         outcomes = self.probe.run(self.scripts + plants, call.arguments)
         verdicts = [outcome.verdict for outcome in outcomes]
         expected = verdicts[0]
         self.counts[expected] += 1
         if expected == "unknown":
-            return False
+            return
         if set(verdicts[: len(self.scripts)]) != {expected}:
-            self.differences.append((call, verdicts[: len(self.scripts)]))
+            lines = [
+                "  DIFFERENCE: Aiken's script, then each mode's: "
+                + " ".join(verdicts[: len(self.scripts)]),
+                *(
+                    changes(parent.context, call.context, "    context")
+                    if parent
+                    else ["    as recorded or invented"]
+                ),
+                "    arguments: " + " ".join(encode(each).hex() for each in call.arguments),
+            ]
+            self.differences.append("\n".join(lines))
+            return
         for plant, verdict in zip(plants, verdicts[len(self.scripts) :], strict=True):
             if verdict != expected:
                 self.counts[f"caught: {self.plants.pop(plant)}"] += 1
@@ -71,7 +80,6 @@ class Campaign:
             self.interesting.append(call)
         if expected == "accepted" and (len(self.accepted) < 50 or call in self.interesting[-1:]):
             self.accepted.append(call)
-        return expected == "accepted"
 
     def explore(self, mutator: Mutator, mutations: int) -> None:
         random = mutator.random
@@ -79,11 +87,12 @@ class Campaign:
             pool = self.accepted if self.accepted and random.random() < 0.4 else self.interesting
             # Later finds lie deeper.
             call = pool[int(len(pool) * random.random() ** 0.6)] if pool else mutator.invent()
+            parent = call
             for _ in range(random.choice([1, 1, 1, 2, 3])):
                 steers = random.random() < 0.35
                 seen = self.probe.compared(self.scripts[1], call.arguments) if steers else []
                 call = mutator.steer(call, seen) if seen else mutator.mutate_call(call)
-            self.compare(call)
+            self.compare(call, parent)
 
 
 def script_literals(tercet: Path, compiled_code: str) -> tuple[Data, ...]:
@@ -177,9 +186,8 @@ class Comparison:
             f"caught {len(plants) - len(campaign.plants)}/{len(plants)} planted",
             flush=True,
         )
-        for call, verdicts in campaign.differences[:3]:
-            print("  DIFFERENCE: Aiken's script, then each mode's:", *verdicts)
-            print("    arguments:", json.dumps([encode(each).hex() for each in call.arguments]))
+        for difference in sorted(campaign.differences, key=len)[:3]:
+            print(difference)
         for call in campaign.accepted[:REPLAYS] + campaign.interesting[-REPLAYS:]:
             self.replays.append(probe.apply(scripts[1], call.arguments))
 

@@ -45,6 +45,16 @@ def walk(data: Data) -> Iterator[Data]:
         yield from walk(part)
 
 
+def changes(old: Data, new: Data, path: str) -> Iterator[str]:
+    """Where two values differ, by the positions of their parts, with the CBOR of each."""
+    before, after = parts_of(old), parts_of(new)
+    if before and len(before) == len(after) and with_parts(old, list(after)) == new:
+        for at, (left, right) in enumerate(zip(before, after, strict=True)):
+            yield from changes(left, right, f"{path}.{at}")
+    elif old != new:
+        yield f"{path}: {encode(old).hex():.120} became {encode(new).hex():.120}"
+
+
 def substitute(data: Data, old: Data, new: Data) -> Data:
     if data == old:
         return new
