@@ -24,7 +24,7 @@ from random import Random
 from typing import Any
 
 from aiken_runs import Compiler
-from plutus_data import Data, encode
+from plutus_data import Constr, Data, encode
 from script_contexts import Call, recorded_calls
 from script_mutations import Mutator, changes
 from script_probe import Probe, open_probe
@@ -84,10 +84,15 @@ class Campaign:
     def explore(self, mutator: Mutator, mutations: int) -> None:
         random = mutator.random
         for _ in range(mutations):
-            pool = self.accepted if self.accepted and random.random() < 0.4 else self.interesting
+            pool = self.accepted if self.accepted and random.random() < 0.5 else self.interesting
             # Later finds lie deeper.
             call = pool[int(len(pool) * random.random() ** 0.6)] if pool else mutator.invent()
             parent = call
+            if pool is self.accepted and random.random() < 0.6:
+                context = mutator.damage(call.context, random.choice(mutator.free_places(call)))
+                assert isinstance(context, Constr)
+                self.compare(Call(call.parameters, context), parent)
+                continue
             for _ in range(random.choice([1, 1, 1, 2, 3])):
                 steers = random.random() < 0.35
                 seen = self.probe.compared(self.scripts[1], call.arguments) if steers else []

@@ -289,6 +289,32 @@ class Mutator:
         assert isinstance(context, Constr)
         return Call(call.parameters, context)
 
+    def free_places(self, call: Call) -> list[tuple[int, ...]]:
+        """The place of each part of a context that is not the ledger's: datums and redeemers."""
+
+        def places(schema: Schema, data: Data, path: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+            parts = parts_of(data)
+            schemas = [ANY] * len(parts) if schema is ANY else self.part_schemas(schema, data)
+            if schema is ANY:
+                yield path
+            for at, inner in enumerate(schemas or []):
+                yield from places(inner, parts[at], (*path, at))
+
+        return list(places(CONTEXT, call.context, ()))
+
+    def damage(self, data: Data, path: tuple[int, ...]) -> Data:
+        """Gives the part at the path a wrong shape, as a decoder must notice."""
+        parts = list(parts_of(data))
+        if path:
+            parts[path[0]] = self.damage(parts[path[0]], path[1:])
+            return with_parts(data, parts)
+        wrong: list[Data] = [self.random.choice([0, b"", (), Map(), Constr(0)])]
+        if isinstance(data, Constr):
+            wrong += [Constr(data.tag ^ 1, data.fields), Constr(data.tag + 9, data.fields)]
+        if not isinstance(data, int | bytes | Map):
+            wrong += [with_parts(data, parts[:-1]), with_parts(data, [*parts, 0])]
+        return self.random.choice(wrong)
+
     def complete(self, call: Call) -> Call:
         """Tests pass stand-ins for what a handler ignores. This makes real ones."""
         if self.part_schemas(CONTEXT, call.context) is None:

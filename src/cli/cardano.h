@@ -10,3 +10,5 @@ int cli_check_protocol(Cli *cli, int64_t protocol, PlutusVersion plutus);
 void cli_report_outcome(Context *context, const UplcOutcome *outcome);
 // That of the project around the working directory.
 const char *cli_default_blueprint(Arena *arena);
+// The source of a script's node, if that project builds the script. It reports nothing.
+Span cli_find_source(Context *context, const UplcCode *code, size_t node);

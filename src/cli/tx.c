@@ -62,7 +62,9 @@ static UplcOutcome run_purpose(Simulation *simulation, const Purpose *purpose, c
             uplc_machine_create(context->arena, (UplcTarget){plutus, simulation->protocol});
     }
     UplcOutcome outcome = uplc_evaluate(simulation->machines[plutus], context->arena, &run);
-    if (!outcome.error && plutus == PLUTUS_V3 && outcome.constant != uplc_unit()) {
+    if (outcome.error) {
+        outcome.error_span = cli_find_source(context, run.code, outcome.error_node);
+    } else if (plutus == PLUTUS_V3 && outcome.constant != uplc_unit()) {
         outcome.error = "a Plutus V3 script must return unit";
     }
     if (outcome.error) {

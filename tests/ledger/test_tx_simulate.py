@@ -150,3 +150,32 @@ def test_an_override_runs_in_the_scripts_place(script, spend, tmp_path):
     failing = "(lam context (error))"
     run = spend(failing, "--script-override", f"{script(failing)[1].hex()}:{digest.hex()}")
     assert json.loads(run.stdout)[0]["mem"] == 500
+
+
+VALIDATOR = """validator gate(limit: Int) {
+  spend(datum: Option<Int>, redeemer: Int, _output: Data, _transaction: Data) {
+    expect Some(stored) = datum
+    expect stored < limit
+    expect redeemer < stored
+    True
+  }
+
+  else(_) {
+    fail
+  }
+}
+"""
+
+
+@pytest.mark.parametrize("flags", [[], ["--protocol", "11"], ["--trace-level", "verbose"]])
+@pytest.mark.parametrize(("limit", "line"), [("05", 4), ("08", 5)])
+def test_a_failure_names_its_source_line(tercet, simulate, tmp_path, flags, limit, line):
+    (tmp_path / "aiken.toml").write_text('name = "a/b"\nversion = "0.0.0"\n')
+    (tmp_path / "validators").mkdir()
+    (tmp_path / "validators/gate.ak").write_text(VALIDATOR)
+    tercet("aiken", "build", *flags)
+    applied = json.loads(tercet("aiken", "blueprint", "apply", limit).stdout)["validators"][0]
+    output = {0: bytes.fromhex("70" + applied["hash"]), 1: 5, 2: [1, Tag(24, cbor(7))]}
+    witnesses = {5: [[0, 0, 9, [0, 0]]], 7: [bytes.fromhex(applied["compiledCode"])]}
+    run = simulate({}, witnesses, output, "--message-format", "json", status=1)
+    assert [found for found, _, _ in run.errors] == [line]
