@@ -5,8 +5,8 @@ in the modules of the given projects, whose packages must be installed. Aiken st
 error, where Tercet goes on, so Aiken's line must be among those that Tercet blames. Where both
 accept, they must warn on the same lines.
 
-After a syntax error, Aiken reads the code in other ways, and blames the place where the last of them
-fails: often the start of the record that holds the mistake. Such cases are counted apart.
+After a syntax error, Aiken reads the code in other ways, and blames the place where the last of
+them fails: often the start of the record that holds the mistake. Such cases are counted apart.
 """
 
 import argparse

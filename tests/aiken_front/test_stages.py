@@ -66,6 +66,17 @@ def test_a_signature_is_inferred_before_its_first_use(check):
     assert "use_both -> (Int, ByteArray)" in check(source, "--emit", "types", status=0).stdout
 
 
+def test_of_two_functions_that_wait_for_each_other_the_first_goes_first(check):
+    source = """
+        pub type Box { item: Int }
+        pub fn wrap(n: Int) { Box { item: unwrap(n) } }
+        fn unwrap(n: Int) { when n is { 0 -> { let unused = 1 0 } _ -> wrap(n - 1).item } }
+    """
+    assert [each["message"] for each in check(source, status=0).diagnostics] == [
+        "unused variable `unused`"
+    ]
+
+
 def test_an_inferred_parameter_is_generic_for_other_modules(check):
     files = {
         "lib/one.ak": "pub fn same(x) { x }",

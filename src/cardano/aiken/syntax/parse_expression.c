@@ -396,6 +396,20 @@ static bool at_binary_operator(const Parser *parser, AikenOperator *operation) {
            (!token->starts_line || (token->kind != TOKEN_MINUS && at_operand(parser, 1)));
 }
 
+static const AikenSyntax *parse_binary(Parser *parser, AikenLevel lowest);
+
+// Starts at the operator.
+static const AikenSyntax *parse_right_operand(Parser *parser, AikenOperator operation) {
+    size_t first = parser->at++;
+    if (parser_peek(parser, 0) != TOKEN_RIGHT_BRACE) {
+        return parse_binary(parser, operators[operation].level + 1);
+    }
+    const AikenSyntax *missing = aiken_parser_node(parser, AIKEN_SYNTAX_ERROR, first);
+    diagnostic_error(parser->context, missing->span, "`%s` has no right operand",
+                     operators[operation].text);
+    return missing;
+}
+
 static const AikenSyntax *parse_binary(Parser *parser, AikenLevel lowest) {
     const AikenSyntax *left = parse_unary(parser);
     AikenOperator operation;
@@ -404,8 +418,7 @@ static const AikenSyntax *parse_binary(Parser *parser, AikenLevel lowest) {
         AikenSyntax *chain = aiken_parser_node(parser, AIKEN_SYNTAX_CHAIN, parser->at);
         chain->chain.first = left;
         do {
-            parser->at++;
-            const AikenSyntax *right = parse_binary(parser, level + 1);
+            const AikenSyntax *right = parse_right_operand(parser, operation);
             VEC_PUSH(parser->arena, &chain->chain.links, (AikenSyntaxLink){operation, right});
             chain->span = span_join(left->span, right->span);
         } while (at_binary_operator(parser, &operation) && operators[operation].level == level);

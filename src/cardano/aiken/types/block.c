@@ -6,16 +6,24 @@ static bool is_name_pattern(const AikenSyntaxPattern *pattern) {
            pattern->kind == AIKEN_SYNTAX_PATTERN_DISCARD;
 }
 
-static void require_downcast(Checker *checker, const AikenType *target, const AikenExpr *data,
-                             Span span) {
-    if (!aiken_term_converts(checker, target)) {
-        aiken_term_require(checker, target, data->type, span);
-    } else if (aiken_type_holds_opaque(target)) {
+void aiken_check_cast_target(Checker *checker, const AikenType *target, Span span) {
+    if (aiken_type_holds_opaque(target)) {
         Diagnostic *error =
             diagnostic_error(checker->context, span,
                              "`Data` cannot be cast to `%s`, which is or holds an opaque type",
                              aiken_term_text(checker, target));
         diagnostic_hint(error, "cast to a plain type, and let the opaque type's module build it");
+    } else if (aiken_term_flags(checker, target) & AIKEN_HAS_VARIABLE) {
+        VEC_PUSH(checker->scratch, &checker->open_casts, (OpenCast){target, span});
+    }
+}
+
+static void require_downcast(Checker *checker, const AikenType *target, const AikenExpr *data,
+                             Span span) {
+    if (aiken_term_converts(checker, target)) {
+        aiken_check_cast_target(checker, target, span);
+    } else {
+        aiken_term_require(checker, target, data->type, span);
     }
 }
 

@@ -25,10 +25,13 @@ struct Body {
     AikenValue *value;
     BodyState state;
     GenericScope generics;
+    size_t signature_generic_count;
     AikenBinderList binders;            // of all its parameters
     VEC(const AikenType **) type_slots; // every type in its tree, to be settled at the end
     AikenExprList globals;
     bool is_referenced;
+    Body *caller;     // the body that is waiting for this one
+    jmp_buf *landing; // while this one waits, and may yet go first
 };
 
 typedef struct Binding Binding;
@@ -63,6 +66,12 @@ typedef struct {
     Span span;
 } ImportedName;
 
+// A cast from Data to a type that is not fully inferred yet.
+typedef struct {
+    const AikenType *target;
+    Span span;
+} OpenCast;
+
 typedef struct {
     Context *context;
     Arena *arena;
@@ -81,6 +90,7 @@ typedef struct {
     Map bodies;              // by AikenValue
     Map aliases_in_progress; // by AikenTypeDefinition
     VEC(Binding *) scope;
+    VEC(OpenCast) open_casts;
     Body *body;
     GenericScope *generics;
     const AikenTypeDefinition *defining; // the type whose fields are being read
@@ -141,6 +151,8 @@ typedef struct {
 
 Scope aiken_scope_open(const Checker *checker);
 void aiken_scope_close(Checker *checker, Scope scope);
+// Closes it without a word on what is unused.
+void aiken_scope_abandon(Checker *checker, Scope scope);
 // A NULL name makes a local that the source cannot refer to.
 AikenLocal *aiken_scope_declare(Checker *checker, const Name *name, const AikenType *type,
                                 Span span);
@@ -201,7 +213,7 @@ AikenExpr *aiken_callee_apply(Checker *checker, Callee callee, AikenExprList arg
 const AikenField *aiken_find_field(Checker *checker, const AikenExpr *record, AikenWord label,
                                    Span span);
 
-// ---- Declarations (annotation.c, declare_type.c, declare_value.c)
+// ---- Declarations (annotation.c, declare_type.c, declare_value.c, order.c)
 
 // A NULL annotation gives a fresh variable.
 const AikenType *aiken_check_annotation(Checker *checker, const AikenAnnotation *annotation);
@@ -212,6 +224,8 @@ void aiken_declare_constructor(Checker *checker, AikenConstructor *constructor);
 void aiken_declare_values(Checker *checker);
 // Does nothing if it is started already.
 void aiken_check_value(Checker *checker, Body *body);
+// Infers what the signature of a value leaves out, as the current body is about to use it.
+void aiken_check_before_use(Checker *checker, Body *body);
 void aiken_check_validator(Checker *checker, const AikenValidator *validator);
 
 // ---- Expressions (expression.c, call.c, block.c, pattern.c, exhaustive.c)
@@ -250,6 +264,8 @@ AikenLocal *aiken_check_parameter(Checker *checker, const AikenBinder *binder,
                                   const AikenType *type, const AikenSyntax *backpass,
                                   AikenStatementList *unpacking);
 void aiken_check_parameter_names(Checker *checker, AikenBinderList binders);
+// Reports a cast to an opaque type. An open target is looked at again when the module ends.
+void aiken_check_cast_target(Checker *checker, const AikenType *target, Span span);
 // Checks `is pattern: Type` on a branch whose condition is checked.
 void aiken_check_soft_cast(Checker *checker, const AikenSyntaxBranch *syntax, AikenBranch *branch);
 

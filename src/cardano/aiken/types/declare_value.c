@@ -308,6 +308,8 @@ void aiken_check_value(Checker *checker, Body *body) {
     checker->body = body;
     checker->generics = &body->generics;
     body->state = BODY_STARTED;
+    body->caller = outer;
+    body->signature_generic_count = body->generics.items.count;
     AikenValue *value = body->value;
     if (value->kind == AIKEN_DECLARE_CONSTANT) {
         check_constant(checker, value);

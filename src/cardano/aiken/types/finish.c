@@ -131,4 +131,14 @@ void aiken_finish_values(Checker *checker) {
             find_type_arguments(checker, *global);
         }
     }
+    VEC_EACH (cast, checker->open_casts) {
+        const AikenType *target = close_type(checker, cast->target, false);
+        aiken_check_cast_target(checker, target, cast->span);
+        // A type parameter may stand for an opaque type.
+        if (target->canonical->flags & AIKEN_HAS_GENERIC) {
+            diagnostic_error(checker->context, cast->span,
+                             "`Data` cannot be cast to `%s`, which is generic",
+                             aiken_term_text(checker, target));
+        }
+    }
 }

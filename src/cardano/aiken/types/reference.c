@@ -17,11 +17,7 @@ static Callee from_constructor(Checker *checker, const AikenConstructor *constru
 static Callee from_value(Checker *checker, const AikenValue *value, Span span) {
     Body *body = value->module == checker->module ? map_get(&checker->bodies, value) : NULL;
     if (body) {
-        body->is_referenced = true;
-        // What its signature leaves out must be inferred before it can be used.
-        if (value->type->flags & AIKEN_HAS_VARIABLE) {
-            aiken_check_value(checker, body);
-        }
+        aiken_check_before_use(checker, body);
     }
     const AikenType *type = aiken_term_instantiate(checker, value->type);
     Callee callee = {.value = value, .span = span};

@@ -45,6 +45,10 @@ void aiken_scope_close(Checker *checker, Scope scope) {
             diagnostic_hint(warning, "remove it, or call it `_%s`", local->name->text);
         }
     }
+    aiken_scope_abandon(checker, scope);
+}
+
+void aiken_scope_abandon(Checker *checker, Scope scope) {
     while (checker->scope.count > scope.binding_count) {
         const Binding *binding = VEC_POP(&checker->scope);
         map_put(checker->scratch, &checker->bindings, binding->local->name, binding->shadowed);
