@@ -401,7 +401,7 @@ static const AikenSyntax *parse_binary(Parser *parser, AikenLevel lowest);
 // Starts at the operator.
 static const AikenSyntax *parse_right_operand(Parser *parser, AikenOperator operation) {
     size_t first = parser->at++;
-    if (parser_peek(parser, 0) != TOKEN_RIGHT_BRACE) {
+    if (aiken_parser_peek(parser, 0) != TOKEN_RIGHT_BRACE) {
         return parse_binary(parser, operators[operation].level + 1);
     }
     const AikenSyntax *missing = aiken_parser_node(parser, AIKEN_SYNTAX_ERROR, first);
