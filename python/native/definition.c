@@ -232,6 +232,18 @@ static PyObject *definition_parameters(PyObject *self, PyObject *unused) {
     return names;
 }
 
+static PyObject *definition_require_cartesian(PyObject *self, PyObject *unused) {
+    const FieldDefinition *definition = ((DefinitionObject *)self)->definition;
+    if (!definition->mesh_use.source) {
+        Py_RETURN_NONE;
+    }
+    native_fail(native_of(Py_TYPE(self)), FIELD_CODE_TYPE, definition->mesh_use,
+                "use `GridType.UNSTRUCTURED`, or leave `grid_type` out",
+                "`%s` is declared Cartesian, but reads a table of neighbours",
+                definition->name->text);
+    return NULL;
+}
+
 static void refuse_stage(Context *context, void *data) {
     PyErr_Format(PyExc_ValueError, "there is no stage '%s'; choose one of: %s", context->emit,
                  pipeline_stages(context->arena, field_pipeline()).data);
@@ -259,6 +271,7 @@ static PyObject *definition_emit(PyObject *self, PyObject *arguments) {
 
 static PyMethodDef definition_methods[] = {
     {"parameters", definition_parameters, METH_NOARGS},
+    {"require_cartesian", definition_require_cartesian, METH_NOARGS},
     {"emit", definition_emit, METH_VARARGS},
     {0},
 };

@@ -296,6 +296,17 @@ def test_calls_keep_no_reference_to_their_arrays():
     assert after == counts
 
 
+def test_a_cartesian_grid_has_no_tables():
+    assert scale.with_grid_type(gtx.GridType.CARTESIAN) is scale
+    with pytest.raises(errors.DSLError, match="declared Cartesian") as caught:
+
+        @gtx.field_operator(grid_type=gtx.GridType.CARTESIAN)
+        def op(c: gtx.Field[[Cell], float]):
+            return first_cell(c)
+
+    assert caught.value.location.line == first_cell.definition.__code__.co_firstlineno + 2
+
+
 def test_back_ends_that_are_not_ours():
     with pytest.raises(NotImplementedError, match="GPU"):
         scale.with_backend(gtx.gtfn_gpu)

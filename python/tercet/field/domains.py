@@ -23,7 +23,7 @@ class DimensionKind(enum.StrEnum):
 
 
 class GridType(enum.StrEnum):
-    """Accepted for GT4Py's sake: one compiler serves both kinds of grid."""
+    """What `grid_type=` takes. Only an unstructured grid has tables of neighbours."""
 
     CARTESIAN = "cartesian"
     UNSTRUCTURED = "unstructured"

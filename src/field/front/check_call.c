@@ -146,6 +146,9 @@ const FoastExpr *check_operator_call(Checker *checker, const PyNode *call,
         !check_arguments(checker, call, definition_arguments(callee), is_scan, &arguments)) {
         return check_failed(checker, call->span);
     }
+    if (callee->mesh_use.source) {
+        checker->definition->mesh_use = callee->mesh_use;
+    }
     if (!map_get(&checker->callees, callee)) {
         map_put(checker->arena, &checker->callees, callee, callee);
         VEC_PUSH(checker->arena, &checker->definition->callees, callee);

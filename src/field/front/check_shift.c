@@ -202,6 +202,9 @@ const FoastExpr *check_shifts(Checker *checker, const PyNode *call, const FoastE
         const FieldType *type = shifted_type(checker, call->span, field, &shift, amounts);
         FoastExpr *shifted = check_node(checker, FOAST_SHIFT, call->span, type);
         shifted->shift = shift;
+        if (shift.offset && shift.offset->local) {
+            checker->definition->mesh_use = call->span;
+        }
         VEC_PUSH(checker->arena, &shifted->operands, field);
         if (amounts) {
             VEC_PUSH(checker->arena, &shifted->operands, amounts);

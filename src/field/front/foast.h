@@ -192,6 +192,7 @@ struct FieldDefinition {
     const Dimension *axis;
     bool forward;
     const FoastExpr *init;
+    Span mesh_use;      // a shift to neighbours, here or in a callee, if there is one
     Span scalar_output; // an `out` that makes a program uncallable, if it has one
 };
 

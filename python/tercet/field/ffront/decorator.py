@@ -106,9 +106,10 @@ class _EntryPoint:
     def with_backend(self, backend: Backend | None) -> Self:
         return type(self)(self.function, backend, self.compilation_options, self.bound_args)
 
-    def with_grid_type(self, grid_type: GridType) -> Self:
-        """Changes nothing: one compiler serves both kinds of grid."""
-        GridType(grid_type)
+    def with_grid_type(self, grid_type: GridType | None) -> Self:
+        """Only checks the claim: one compiler serves both kinds of grid."""
+        if grid_type is not None and GridType(grid_type) == GridType.CARTESIAN:
+            self._checked.require_cartesian()
         return self
 
     def with_compilation_options(self, **options: Any) -> Self:
@@ -228,9 +229,8 @@ def _decorate(
         linecache.checkcache(function.__code__.co_filename)  # its module may have been reloaded
         cls = Program if kind == "program" else FieldOperator
         checked = Function(_OwnLibrary(), function, kind, scan)
-        return cls(checked, backend, CompilationOptions(**options))
+        return cls(checked, backend, CompilationOptions(**options)).with_grid_type(grid_type)
 
-    GridType(grid_type or GridType.CARTESIAN)
     return decorator if definition is None else decorator(definition)
 
 
