@@ -35,6 +35,8 @@ MISTAKES = [
     ("x = arc4.UFixedNxM[t.Literal[8], t.Literal[1]]('0.15')", "'0", "1 decimal places"),
     ("x = arc4.UFixedNxM[t.Literal[8], t.Literal[1]]('25.6')", "'2", "8 bits"),
     ("x = arc4.UIntN[t.Literal[12]](1)", "arc4", "multiple of 8"),
+    ("x = UInt64(" + "(1 if k else 2) + " * 40 + "1)", "(1", "outcomes"),
+    ("x = ((u,) * 300,) * 300", "((u", "65536 items at most"),
     ("x = u + b", "u + b", "no `+` between `UInt64` and `Bytes`"),
     ("x = u / 2", "u / 2", "no `/` between"),
     ("x = s == b", "s == b", "no `==` between `String` and `Bytes`"),

@@ -248,6 +248,13 @@ static bool complete_tuple(Library *library, PyType *type, Span span) {
         if (encoded && !check_encodable(library, type, *item, span)) {
             return false;
         }
+        type->nested_items += MAX((*item)->nested_items, 1);
+    }
+    // A tuple made for the user from others has no span, and is barely larger than they are.
+    if (type->nested_items > LIMIT_ALGOPY_ITEMS && span.source) {
+        refuse(library, span, "a tuple has %d items at most, counting those of nested tuples",
+               LIMIT_ALGOPY_ITEMS);
+        return false;
     }
     WTypeList items = {0};
     if (wtypes_of(library, type->items, &items)) {

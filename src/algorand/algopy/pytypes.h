@@ -79,6 +79,7 @@ struct PyType {
 
     PyTypeList items;       // of a tuple, a struct or a union
     CStringList item_names; // of a named tuple or a struct
+    size_t nested_items;    // of a tuple, at every depth
     bool frozen;
     bool keyword_only;
 };

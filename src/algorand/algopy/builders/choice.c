@@ -5,13 +5,20 @@
 typedef struct {
     AwstExpr *test;
     Builder *branches[2];
+    size_t outcomes;
 } Choice;
 
 static const BuilderActions choice_actions;
 
+static size_t outcomes_of(const Builder *literal) {
+    return literal->actions == &choice_actions ? ((const Choice *)literal->data)->outcomes : 1;
+}
+
 Builder *choice_create(Library *library, AwstExpr *condition, Builder *a, Builder *b, Span span) {
-    Builder *choice = builder_create(library, &choice_actions,
-                                     ARENA_MAKE(library->arena, Choice, condition, {a, b}), span);
+    Builder *choice = builder_create(
+        library, &choice_actions,
+        ARENA_MAKE(library->arena, Choice, condition, {a, b}, outcomes_of(a) + outcomes_of(b)),
+        span);
     choice->type = a->type;
     return choice;
 }
@@ -63,7 +70,7 @@ static Builder *choice_unary(Library *library, Builder *self, UnaryOperator op, 
 static Builder *choice_compare(Library *library, Builder *self, AwstComparison op, Builder *other,
                                Span span) {
     const Choice *choice = self->data;
-    if (!is_untyped(other)) {
+    if (!builder_is_constant(other)) {
         return NULL;
     }
     Builder *a = builder_try_compare(library, choice->branches[0], op, other, span);
@@ -76,6 +83,12 @@ static Builder *choice_binary(Library *library, Builder *self, BinaryOperator op
     const Choice *choice = self->data;
     if (!is_untyped(other)) {
         return NULL;
+    }
+    if (outcomes_of(self) * outcomes_of(other) > LIMIT_ALGOPY_ITEMS) {
+        return library_error(
+            library, span,
+            "this literal has over %d outcomes: give a part of it a type, as in `UInt64(...)`",
+            LIMIT_ALGOPY_ITEMS);
     }
     Builder *results[2];
     for (size_t i = 0; i < COUNT_OF(results); i++) {

@@ -13,9 +13,13 @@ Builder *builder_of_tuple(Library *library, BuilderList items, Span span) {
         // An item that is no value, as in `BoxMap[Bytes, UInt64]`, is refused if it is resolved.
         VEC_PUSH(library->arena, &types, (*item)->type ? (*item)->type : &pytype_bytes_backed);
     }
+    const PyType *type = pytype_apply(library, pytype_generic(PYTYPE_TUPLE), types, span);
+    if (type == &pytype_poison) {
+        return builder_poison(library, span);
+    }
     Builder *tuple = builder_create(library, &display_actions,
                                     arena_copy(library->arena, &items, sizeof items), span);
-    tuple->type = pytype_tuple(library, types);
+    tuple->type = type;
     return tuple;
 }
 
@@ -200,17 +204,16 @@ static Builder *tuple_binary(Library *library, Builder *self, BinaryOperator op,
 }
 
 const PyType *tuple_common_type(const PyType *tuple) {
-    VEC_EACH (candidate, tuple->items) {
-        size_t fitting = 0;
-        while (fitting < tuple->items.count &&
-               pytype_fits(tuple->items.items[fitting], *candidate)) {
-            fitting++;
-        }
-        if (fitting == tuple->items.count) {
-            return *candidate;
+    const PyType *widest = NULL;
+    VEC_EACH (item, tuple->items) {
+        widest = !widest || pytype_fits(widest, *item) ? *item : widest;
+    }
+    VEC_EACH (item, tuple->items) {
+        if (!pytype_fits(*item, widest)) {
+            return NULL;
         }
     }
-    return NULL;
+    return widest;
 }
 
 static const PyType *tuple_iterate(Library *library, Builder *self, AwstExpr **sequence) {
