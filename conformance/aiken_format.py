@@ -91,8 +91,8 @@ def main() -> int:
             outcome = "identical, and neither settles" if is_shared else "FAILED: does not settle"
         outcomes[outcome] += 1
         if outcome not in ("identical", "both refuse"):
-            lines = [(each or "").splitlines() for each in (theirs, ours)]
-            difference = list(difflib.unified_diff(*lines, lineterm="", n=2))[2:22]
+            old, new = ((each or "").splitlines() for each in (theirs, ours))
+            difference = list(difflib.unified_diff(old, new, lineterm="", n=2))[2:22]
             print(f"{name}: {outcome}", *difference, sep="\n")
     for outcome, count in outcomes.most_common():
         print(f"{count:6} {outcome}")
