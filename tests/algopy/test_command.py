@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 HERE = Path(__file__).parent
@@ -203,7 +204,6 @@ def test_a_link_named_puyapy_stands_in_for_it(program, tmp_path):
 
 
 def test_awst_fits_its_schema(tercet, root):
-    jsonschema = pytest.importorskip("jsonschema")
     schema = json.loads(tercet("algopy", "--emit", "awst-schema").stdout)
     definitions = schema["$defs"]
     assert len(definitions["Expression"]["else"]["allOf"]) == 74

@@ -222,3 +222,18 @@ def test_long_flat_forms_are_not_nesting(tercet, tmp_path):
     )
     write(tmp_path, {"case.py": text})
     assert tercet("algopy", "--emit", "awst-json", "case.py").stdout.count('"IfElse"') == 20_001
+
+
+def test_modules_come_in_the_order_that_shapes_puyapys_bytecode(tercet, tmp_path):
+    library = "import algopy\n"
+    files = {
+        "main.py": "from first import A\nfrom second import B\nimport plain, ring_a\n",
+        "first.py": library + "A = 1\n",
+        "second.py": library + "B = 1\n",
+        "plain.py": "",
+        "ring_a.py": library + "from ring_b import C\n",
+        "ring_b.py": "import ring_a\nC = 1\n",
+    }
+    write(tmp_path, files)
+    order = ["plain", "ring_b", "ring_a", "second", "first", "main"]
+    assert list(modules(tercet, "main.py")) == order

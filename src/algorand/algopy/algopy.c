@@ -31,14 +31,17 @@ static void run_parse(Context *context, void *state) {
 static void run_bind(Context *context, void *state) {
     Program *program = ((AlgopyCompilation *)state)->program;
     VEC_EACH (module, program->named) {
-        module_bind(*module);
+        import_packages_of(*module);
     }
 }
 
 static void print_modules(Context *context, void *state, Buffer *out) {
-    MAP_EACH (entry, ((AlgopyCompilation *)state)->program->modules_by_source) {
-        const Module *module = entry->value;
-        buffer_line(out, "%s %s", module->name->text, module->source->path);
+    Program *program = ((AlgopyCompilation *)state)->program;
+    program_order_modules(program);
+    VEC_EACH (module, program->ordered) {
+        if ((*module)->source) {
+            buffer_line(out, "%s %s", (*module)->name->text, (*module)->source->path);
+        }
     }
 }
 
@@ -46,7 +49,7 @@ static void add_root(Program *program, Module *module, const char *id, AwstNode 
     if (!root) {
         return;
     }
-    VEC_PUSH(program->arena, &program->roots, root);
+    VEC_PUSH(program->arena, &module->roots, root);
     if (module->is_named && root->kind != AWST_SUBROUTINE) {
         VEC_PUSH(program->arena, &program->targets, {module, id, root});
     }
@@ -102,6 +105,12 @@ static void run_awst(Context *context, void *state) {
         // An import inside a function adds declarations as this goes.
         for (size_t index = 0; index < program->declarations.count; index++) {
             build_declaration(program, program->declarations.items[index]);
+        }
+    }
+    program_order_modules(program);
+    VEC_EACH (module, program->ordered) {
+        VEC_EACH (root, (*module)->roots) {
+            VEC_PUSH(program->arena, &program->roots, *root);
         }
     }
     ignores_apply(program);

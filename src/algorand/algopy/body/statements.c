@@ -245,7 +245,7 @@ static AwstStmt *single_statement_build(Scope *scope, PyNode *statement) {
         return jump_build(scope, statement);
     case PY_IMPORT:
     case PY_IMPORT_FROM:
-        import_bind(scope->module, &scope->body->imports, statement);
+        import_bind(scope->module, &scope->body->imports, statement, IMPORT_INDIRECT);
         return NULL;
     case PY_PASS:
         return NULL;

@@ -147,6 +147,10 @@ void symbol_define(Module *module, Map *symbols, const Name *name, Symbol *symbo
     Diagnostic *error =
         library_complain(program->library, span, is_import ? "assignment" : "no-redef",
                          "`%s` is already defined in this module", name->text);
+    // Python would take the last definition, and a type checker the first.
+    if (!is_import && (symbol->kind == SYMBOL_CLASS || symbol->kind == SYMBOL_FUNCTION)) {
+        error->code = NULL;
+    }
     if (earlier->module == module) {
         diagnostic_label(error, earlier->span, "first defined here");
     } else {
@@ -320,6 +324,7 @@ static void bind_annotated(Module *module, const PyNode *statement) {
 typedef struct {
     bool runs;
     bool is_checked;
+    ImportStrength at_most;
 } View;
 
 static void bind_statements(Module *module, PyNodeList statements, View view);
@@ -350,8 +355,9 @@ static void bind_if(Module *module, const PyNode *statement, View view) {
     const Symbol *flag = module_peek(module, is_negated ? test->unary_op.operand : test);
     bool asks_checker = flag && flag->standard == STANDARD_TYPE_CHECKING;
     bool holds = view.runs && constant_truth(constant_evaluate(module, test));
-    View body = {holds, view.is_checked && !(asks_checker && is_negated)};
-    View rest = {view.runs && !holds, view.is_checked && !(asks_checker && !is_negated)};
+    ImportStrength at_most = asks_checker ? IMPORT_TYPE_CHECKING : view.at_most;
+    View body = {holds, view.is_checked && !(asks_checker && is_negated), at_most};
+    View rest = {view.runs && !holds, view.is_checked && !(asks_checker && !is_negated), at_most};
     bind_statements(module, holds ? statement->if_.body : statement->if_.orelse,
                     holds ? body : rest);
     bind_statements(module, holds ? statement->if_.orelse : statement->if_.body,
@@ -416,7 +422,7 @@ static void bind_statements(Module *module, PyNodeList statements, View view) {
             bind_if(module, statement, view);
         } else if (statement->kind == PY_IMPORT || statement->kind == PY_IMPORT_FROM) {
             if (view.is_checked) {
-                import_bind(module, &module->symbols, statement);
+                import_bind(module, &module->symbols, statement, view.at_most);
             }
         } else if (view.runs) {
             bind_statement(module, statement);
@@ -432,7 +438,7 @@ void module_bind(Module *module) {
     }
     module->progress = PROGRESS_STARTED;
     if (module->source && !module->file.has_errors) {
-        bind_statements(module, module->file.module->module.body, (View){true, true});
+        bind_statements(module, module->file.module->module.body, (View){true, true, IMPORT_NAMES});
     }
     module->progress = PROGRESS_DONE;
 }

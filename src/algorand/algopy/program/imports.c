@@ -55,10 +55,28 @@ void import_report_missing_name(Module *module, const Name *name, Span span, boo
     diagnostic_suggest(error, &suggestion);
 }
 
-static void bind_import(Module *importer, Map *symbols, const PyNode *alias) {
+static void note_with_packages(Module *importer, Module *module, ImportStrength at_most,
+                               Span span) {
+    Program *program = importer->program;
+    module_note_import(importer, module, MAX(at_most, IMPORT_MODULE), span);
+    for (size_t end = 0; end < module->name->length; end++) {
+        Module *package = module->name->text[end] == '.'
+                              ? load(program, (Str){module->name->text, end}, span)
+                              : NULL;
+        if (package) {
+            module_note_import(importer, package, MAX(at_most, IMPORT_INDIRECT), span);
+        }
+    }
+}
+
+static void bind_import(Module *importer, Map *symbols, const PyNode *alias,
+                        ImportStrength at_most) {
     Program *program = importer->program;
     Str path = name_str(alias->alias.name);
     Module *module = load_or_complain(importer, path, alias->span);
+    if (module) {
+        note_with_packages(importer, module, at_most, alias->span);
+    }
     const Name *name = alias->alias.asname;
     if (!name) {
         name = name_intern(program->context, str_split(program->arena, path, '.').items[0]);
@@ -95,13 +113,6 @@ static Str source_module_name(Module *importer, const PyNode *statement) {
 static Symbol *import_name(Module *importer, Module *module, const Name *name, Span span) {
     Program *program = importer->program;
     Symbol *symbol = module_lookup(module, name, span);
-    if (symbol && symbol->kind != SYMBOL_MODULE) {
-        return symbol;
-    }
-    if (module->is_package) {
-        load(program, str_format(program->arena, "%s.%s", module->name->text, name->text), span);
-        symbol = module_lookup(module, name, span);
-    }
     if (symbol) {
         return symbol;
     }
@@ -159,11 +170,36 @@ static void bind_star(Module *importer, Map *symbols, Module *module, Span span)
     }
 }
 
-static void bind_import_from(Module *importer, Map *symbols, const PyNode *statement) {
+// Names that are submodules count as imports of their own, and ask less of their package.
+static void note_import_from(Module *importer, Module *module, const PyNode *statement,
+                             ImportStrength at_most) {
+    Program *program = importer->program;
+    ImportStrength strength = IMPORT_INDIRECT;
+    VEC_EACH (alias, statement->import_from.names) {
+        Module *submodule = NULL;
+        if (module->is_package) {
+            Str path =
+                str_format(program->arena, "%s.%s", module->name->text, (*alias)->alias.name->text);
+            submodule = load(program, path, (*alias)->span);
+        }
+        if (submodule) {
+            module_note_import(importer, submodule, MAX(at_most, IMPORT_MODULE), (*alias)->span);
+        } else {
+            strength = IMPORT_NAMES;
+        }
+    }
+    module_note_import(importer, module, MAX(at_most, strength), statement->span);
+}
+
+static void bind_import_from(Module *importer, Map *symbols, const PyNode *statement,
+                             ImportStrength at_most) {
     Str path = source_module_name(importer, statement);
     Span span =
         statement->import_from.module ? statement->import_from.module_span : statement->span;
     Module *module = path.data ? load_or_complain(importer, path, span) : NULL;
+    if (module) {
+        note_import_from(importer, module, statement, at_most);
+    }
     VEC_EACH (item, statement->import_from.names) {
         const PyNode *alias = *item;
         const Name *name = alias->alias.name;
@@ -180,12 +216,16 @@ static void bind_import_from(Module *importer, Map *symbols, const PyNode *state
     }
 }
 
-void import_bind(Module *module, Map *symbols, const PyNode *statement) {
+void import_bind(Module *module, Map *symbols, const PyNode *statement, ImportStrength at_most) {
     if (statement->kind == PY_IMPORT_FROM) {
-        bind_import_from(module, symbols, statement);
+        bind_import_from(module, symbols, statement, at_most);
         return;
     }
     VEC_EACH (alias, statement->import.names) {
-        bind_import(module, symbols, *alias);
+        bind_import(module, symbols, *alias, at_most);
     }
+}
+
+void import_packages_of(Module *module) {
+    load(module->program, name_str(module->name), NO_SPAN);
 }

@@ -14,7 +14,7 @@ static bool is_taken(UserClass *class, const Name *name, Span span) {
     const UserFunction *method = map_get(&class->methods, name);
     const StateMember *member = map_get(&class->members, name);
     if (method || member) {
-        Diagnostic *error = library_complain(class->module->program->library, span, "no-redef",
+        Diagnostic *error = diagnostic_error(class->module->program->context, span,
                                              "`%s` already has a `%s`", class->name, name->text);
         diagnostic_label(error, method ? method->header : member->span, "first defined here");
     }

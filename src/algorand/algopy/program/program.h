@@ -89,6 +89,21 @@ typedef enum {
     MODULE_STANDARD,
 } ModuleKind;
 
+// How much a module needs one that it imports, the strongest first.
+typedef enum {
+    IMPORT_NAMES,         // `from module import name`
+    IMPORT_MODULE,        // `import module`
+    IMPORT_INDIRECT,      // inside a function, or a package on the way to a module
+    IMPORT_TYPE_CHECKING, // under `if TYPE_CHECKING:`
+    IMPORT_ANY,
+} ImportStrength;
+
+typedef struct {
+    Module *module;
+    ImportStrength strength;
+    uint32_t offset; // of its first mention
+} Import;
+
 struct Module {
     Program *program;
     ModuleKind kind;
@@ -105,6 +120,9 @@ struct Module {
     NameList exports; // `__all__`
     Map ignores;      // the start of a line's text -> Ignore
     bool ignores_all;
+    VEC(Import) imports;
+    size_t found; // its place in a search from the named modules, from 1
+    AwstList roots;
 };
 
 typedef enum {
@@ -201,6 +219,7 @@ struct Program {
     Map modules;               // Name -> Module
     Map modules_by_source;
     ModuleList named;
+    ModuleList ordered;         // all of the user's, once they are built
     VEC(Symbol *) declarations; // those that the modules make, in the order bound
     UserClass *contract_class;
     UserClass *arc4_contract_class;
@@ -277,8 +296,16 @@ Span header_span(const PyNode *statement, Span last_part);
 // imports.c
 
 // An `import` or `from ... import` statement of `module`, whose names go into `symbols`.
-void import_bind(Module *module, Map *symbols, const PyNode *statement);
+// `at_most` is how strong an import can be where it stands.
+void import_bind(Module *module, Map *symbols, const PyNode *statement, ImportStrength at_most);
+// Binds the packages that hold the module, and then the module.
+void import_packages_of(Module *module);
 void import_report_missing_name(Module *module, const Name *name, Span span, bool may_ignore);
+
+// order.c
+
+void module_note_import(Module *importer, Module *module, ImportStrength strength, Span span);
+void program_order_modules(Program *program);
 
 // standard.c
 
