@@ -115,6 +115,22 @@ def differences(case: Case, expected: Path, actual: Path) -> list[str]:
     return [str(name) for name in sorted(theirs | ours) if theirs.get(name) != ours.get(name)]
 
 
+def behaves_alike(driver: Path, expected: Path, actual: Path, name: str) -> bool:
+    """Runs both builds of the program that the output `name` belongs to, on generated calls."""
+    stem = re.sub(r"(\.approval|\.clear|\.arc56)?\.(bin|teal|json)$", "", name)
+    forms = [stem + suffix for suffix in (".arc56.json", ".approval.teal", ".teal")]
+    form = next((each for each in forms if (expected / each).exists()), name)
+    result = subprocess.run(
+        [driver, expected / form, actual / form],
+        capture_output=True,
+        text=True,
+        timeout=TIME_LIMIT_SECONDS,
+        check=False,
+    )
+    print(f"  {name}: {result.stdout.strip()}{result.stderr.strip()}", flush=True)
+    return result.returncode == 0
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argument_parser(__doc__)
     parser.add_argument(
@@ -123,12 +139,17 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--puyapy", default="puyapy")
     parser.add_argument("--levels", default="012", help="optimisation levels (default: 012)")
     parser.add_argument("--prepare", action="store_true", help="only cache puyapy's outputs")
+    parser.add_argument(
+        "--differential",
+        type=absolute_path,
+        help="build/bin/avm_differential, to run the programs whose bytes differ",
+    )
     return parser.parse_args()
 
 
 def main() -> int:
     arguments = parse_arguments()
-    passed = failed = programs = 0
+    passed = failed = programs = alike = 0
     for level in arguments.levels:
         for path in arguments.paths:
             case = Case(path, int(level), arguments.cache)
@@ -138,14 +159,21 @@ def main() -> int:
                 expected = run_puyapy(case, arguments.puyapy)
             if arguments.prepare:
                 continue
-            problems = differences(case, expected, run_tercet(case, arguments.tercet))
+            actual = run_tercet(case, arguments.tercet)
+            problems = differences(case, expected, actual)
             if problems:
                 failed += 1
                 print(f"{path} -O{level}: {', '.join(problems)}", flush=True)
+                if arguments.differential and succeeded(expected) and succeeded(actual):
+                    driver = arguments.differential
+                    results = [behaves_alike(driver, expected, actual, each) for each in problems]
+                    alike += all(results)
             else:
                 passed += 1
                 programs += len(list(expected.rglob("*.teal")))
     print(f"{programs} programs in the compilations that match")
+    if arguments.differential:
+        print(f"{alike} of the {failed} that differ behave alike")
     return summarise(passed, failed)
 
 

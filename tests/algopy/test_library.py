@@ -99,3 +99,13 @@ def test_bytecode_is_puyapys(tercet, tmp_path, require):
 
     assert len(programs("theirs")) == 12
     assert programs("ours") == programs("theirs")
+
+
+def test_a_bare_method_is_called_without_a_selector(tercet, tmp_path):
+    """puyapy sends `leave()void`, which the callee's router then rejects."""
+    bare = '    @arc4.baremethod(allow_actions=["CloseOut"])\n    def leave(self) -> None: pass\n'
+    source = PRELUDE.replace("@subroutine", f"{bare}@subroutine")
+    (tmp_path / "call.py").write_text(f"{source}    arc4.abi_call(Child.leave, app_id=1)\n")
+    awst = tercet("algopy", "call.py", "--emit", "awst-json").stdout
+    assert '"ABICall"' in awst
+    assert "MethodSignature" not in awst

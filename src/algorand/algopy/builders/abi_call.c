@@ -110,7 +110,8 @@ static bool take_callee(Invocation *invocation) {
     if (!invocation->method && !choose_method(invocation, referent.methods)) {
         return false;
     }
-    if (referent.method || invocation->method->config->kind == AWST_ARC4_ABI_METHOD_CONFIG) {
+    // A bare method is reached by a call with no arguments at all, so it gets no selector.
+    if (invocation->method->config->kind == AWST_ARC4_ABI_METHOD_CONFIG) {
         invocation->node.target = abi_method_signature(library, invocation->method, callee->span);
     }
     invocation->result = deploys ? &pytype_none : invocation->method->result;
