@@ -202,7 +202,8 @@ class Program:
         for index, (form, fields) in enumerate(variants_of(kind)):
             names = [self.name() for _ in fields]
             terms = [
-                f"{self.fold(v, t)} * {at + 2}" for at, (v, t) in enumerate(zip(names, fields))
+                f"{self.fold(v, t)} * {at + 2}"
+                for at, (v, t) in enumerate(zip(names, fields, strict=True))
             ]
             clauses += f"{form.format(*names)} -> {' + '.join([str(index), *terms])}\n"
         return f"{{\nwhen {text} is {{\n{clauses}}}\n}}"
@@ -346,7 +347,9 @@ class Program:
             ),
         ]
         for owner in self.types:
-            labels = zip(LABELS.get(owner.name, []), (variants_of(owner) or [("", [])])[0][1])
+            labels = zip(
+                LABELS.get(owner.name, []), (variants_of(owner) or [("", [])])[0][1], strict=False
+            )
             found += [(f"identity({{}}).{label}", [owner]) for label, t in labels if t == kind]
         part = kind.arguments[0] if kind.arguments else INT
         return found + {

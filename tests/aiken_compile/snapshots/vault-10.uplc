@@ -7,6 +7,7 @@
       (force (force (builtin sndPair)))
       (force (builtin tailList))
       (force (builtin headList))
+      [ (builtin indexByteString) (con bytestring #00) ]
     )
     (lam
       sndPair_0
@@ -15,74 +16,65 @@
         (lam
           headList_2
           (lam
-            context_3
-            [
-              (lam
-                t_4
-                [
-                  (lam
-                    t_5
-                    [
-                      (lam
-                        t_6
-                        (case
-                          (constr
-                            0
-                            [
-                              [ (builtin equalsInteger) (con integer 1) ]
-                              [ (force (force (builtin fstPair))) t_6 ]
-                            ]
+            indexByteString_3
+            (lam
+              context_4
+              [
+                (lam
+                  t_5
+                  [
+                    (lam
+                      t_6
+                      [
+                        [
+                          (lam
+                            t_7
                             (lam
-                              pair_7
-                              (case
-                                (constr
-                                  0
-                                  [
-                                    [ (builtin equalsInteger) (con integer 0) ]
-                                    [ (force (force (builtin fstPair))) pair_7 ]
-                                  ]
-                                  (lam
-                                    fields_8
-                                    (case
-                                      (constr
-                                        0
-                                        [ tailList_1 fields_8 ]
-                                        (lam
-                                          t_9
-                                          (case
-                                            (constr
-                                              0
+                              pair_8
+                              [
+                                (lam
+                                  fields_9
+                                  (case
+                                    (constr
+                                      0
+                                      [ tailList_1 fields_9 ]
+                                      (lam
+                                        t_10
+                                        (case
+                                          (constr
+                                            0
+                                            [
                                               [
+                                                (builtin equalsByteString)
                                                 [
-                                                  (builtin equalsByteString)
+                                                  (builtin blake2b_256)
                                                   [
-                                                    (builtin blake2b_256)
-                                                    [
-                                                      (builtin unBData)
-                                                      [ headList_2 fields_8 ]
-                                                    ]
-                                                  ]
-                                                ]
-                                                [
-                                                  (builtin unBData)
-                                                  [
-                                                    headList_2
-                                                    [ tailList_1 t_9 ]
+                                                    (builtin unBData)
+                                                    [ headList_2 fields_9 ]
                                                   ]
                                                 ]
                                               ]
+                                              [
+                                                (builtin unBData)
+                                                [
+                                                  headList_2 [ tailList_1 t_10 ]
+                                                ]
+                                              ]
+                                            ]
+                                            (lam
+                                              t_11
                                               (lam
-                                                t_10
+                                                unused_12
                                                 [
                                                   [
                                                     (lam
-                                                      knot_11
-                                                      [ knot_11 knot_11 ]
+                                                      knot_13
+                                                      [ knot_13 knot_13 ]
                                                     )
                                                     (lam
-                                                      contains_12
+                                                      contains_14
                                                       (lam
-                                                        items_13
+                                                        items_15
                                                         (force
                                                           (case
                                                             (constr
@@ -98,11 +90,11 @@
                                                                     )
                                                                     [
                                                                       headList_2
-                                                                      items_13
+                                                                      items_15
                                                                     ]
                                                                   ]
                                                                 ]
-                                                                t_10
+                                                                t_11
                                                               ]
                                                               (delay
                                                                 (con unit ())
@@ -110,12 +102,12 @@
                                                               (delay
                                                                 [
                                                                   [
-                                                                    contains_12
-                                                                    contains_12
+                                                                    contains_14
+                                                                    contains_14
                                                                   ]
                                                                   [
                                                                     tailList_1
-                                                                    items_13
+                                                                    items_15
                                                                   ]
                                                                 ]
                                                               )
@@ -158,7 +150,7 @@
                                                                           )
                                                                           [
                                                                             headList_2
-                                                                            t_4
+                                                                            t_5
                                                                           ]
                                                                         ]
                                                                       ]
@@ -174,64 +166,87 @@
                                                   ]
                                                 ]
                                               )
-                                              (delay (error))
+                                            )
+                                            (delay (error))
+                                            [
+                                              (builtin unBData)
+                                              [ headList_2 t_10 ]
+                                            ]
+                                            (constr
+                                              0
                                               [
-                                                (builtin unBData)
-                                                [ headList_2 t_9 ]
+                                                indexByteString_3
+                                                [
+                                                  [
+                                                    (builtin addInteger)
+                                                    (con integer -1)
+                                                  ]
+                                                  [
+                                                    (force
+                                                      (force (builtin fstPair))
+                                                    )
+                                                    t_7
+                                                  ]
+                                                ]
+                                              ]
+                                              [
+                                                indexByteString_3
+                                                [
+                                                  (force
+                                                    (force (builtin fstPair))
+                                                  )
+                                                  pair_8
+                                                ]
                                               ]
                                             )
-                                            (force (builtin ifThenElse))
                                           )
+                                          (force (builtin ifThenElse))
                                         )
-                                        (delay (error))
+                                      )
+                                      (delay (error))
+                                      [
+                                        sndPair_0
                                         [
-                                          sndPair_0
+                                          (builtin unConstrData)
                                           [
-                                            (builtin unConstrData)
+                                            headList_2
                                             [
-                                              headList_2
+                                              sndPair_0
                                               [
-                                                sndPair_0
+                                                (builtin unConstrData)
                                                 [
-                                                  (builtin unConstrData)
+                                                  headList_2
                                                   [
-                                                    headList_2
-                                                    [
-                                                      tailList_1
-                                                      [ sndPair_0 t_6 ]
-                                                    ]
+                                                    tailList_1 [ sndPair_0 t_7 ]
                                                   ]
                                                 ]
                                               ]
                                             ]
                                           ]
                                         ]
-                                      )
-                                      (force (force (builtin chooseList)))
+                                      ]
                                     )
+                                    (force (force (builtin chooseList)))
                                   )
-                                  (delay (error))
-                                  [ sndPair_0 pair_7 ]
                                 )
-                                (force (builtin ifThenElse))
-                              )
+                                [ sndPair_0 pair_8 ]
+                              ]
                             )
-                            (delay (error))
-                            [ (builtin unConstrData) [ headList_2 t_5 ] ]
                           )
-                          (force (builtin ifThenElse))
-                        )
-                      )
-                      [
-                        (builtin unConstrData) [ headList_2 [ tailList_1 t_5 ] ]
+                          [
+                            (builtin unConstrData)
+                            [ headList_2 [ tailList_1 t_6 ] ]
+                          ]
+                        ]
+                        [ (builtin unConstrData) [ headList_2 t_6 ] ]
                       ]
-                    ]
-                  )
-                  [ tailList_1 t_4 ]
-                ]
-              )
-              [ sndPair_0 [ (builtin unConstrData) context_3 ] ]
-            ]
+                    )
+                    [ tailList_1 t_5 ]
+                  ]
+                )
+                [ sndPair_0 [ (builtin unConstrData) context_4 ] ]
+              ]
+            )
           )
         )
       )

@@ -31,6 +31,9 @@ static uint8_t call_effects(const AirBuilder *builder, const AirExpr *function) 
     if (function->kind == AIR_LAMBDA && !air_self(function)) {
         return function->operands[0]->effects;
     }
+    if (function->kind == AIR_LAMBDA && function->is_check) {
+        return AIR_FAILS;
+    }
     return builder->unknown_effects;
 }
 
@@ -254,6 +257,12 @@ AirExpr *air_guard(AirBuilder *builder, AirShape shape, const AirType *type, Air
     guard->shape = (uint8_t)shape;
     guard->key = key;
     return guard;
+}
+
+AirExpr *air_check_below(AirBuilder *builder, AirExpr *number, size_t limit) {
+    Str bytes = {arena_alloc(builder->arena, limit), limit};
+    AirExpr *ruler = air_constant(builder, uplc_bytes(UPLC_HEAP(builder->arena), bytes));
+    return air_builtin(builder, UPLC_INDEX_BYTE_STRING, ruler, number);
 }
 
 // Blocks

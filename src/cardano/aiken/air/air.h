@@ -66,11 +66,12 @@ typedef struct AirVariable AirVariable;
 typedef struct AirFunction AirFunction;
 
 struct AirExpr {
-    uint8_t kind;    // of AirKind
-    uint8_t shape;   // of AirShape
-    uint8_t effects; // kept by air_seal
+    uint8_t kind;        // of AirKind
+    uint8_t shape;       // of AirShape
+    uint8_t effects;     // kept by air_seal
     bool can_fail : 1;   // a builtin, field or switch whose operand may be unfit for it
     bool is_join : 1;    // a lambda that runs at most once each time that it is made
+    bool is_check : 1;   // a lambda that always ends, says nothing, and whose result is never read
     bool is_barrier : 1; // no earlier binding is deferred past this check, or into this switch
     uint32_t count;
     Span span;
@@ -105,6 +106,7 @@ struct AirVariable {
     UplcBinder binder;
     AirExpr *use;         // the one node that stands for all its uses
     uint8_t call_effects; // of calling it
+    bool is_own_use;      // `link` keeps its binding even to another variable, as one use of that
     bool is_captured;     // it is used under a lambda that its binding lies outside
     uint32_t depth;       // of lambdas around its binding
     uint32_t uses;
@@ -176,6 +178,9 @@ AirExpr *air_not(AirBuilder *builder, AirExpr *condition);
 AirExpr *air_guard(AirBuilder *builder, AirShape shape, const AirType *type, AirExpr *subject,
                    int64_t key, AirExpr *otherwise);
 
+// Fails unless 0 <= number < limit. It indexes a byte string, which is cheaper than any test.
+AirExpr *air_check_below(AirBuilder *builder, AirExpr *number, size_t limit);
+
 static inline size_t air_open(const AirBuilder *builder) {
     return builder->statements.count;
 }
@@ -191,6 +196,10 @@ AirExpr *air_close(AirBuilder *builder, size_t opened, AirExpr *result);
 static inline bool air_is_atom(const AirExpr *expr) {
     return expr->kind == AIR_VARIABLE || expr->kind == AIR_CONSTANT ||
            (expr->kind == AIR_CONSTRUCT && expr->count == 0);
+}
+
+static inline bool air_can_only_fail(const AirExpr *expr) {
+    return !(expr->effects & (AIR_LOOPS | AIR_TRACES));
 }
 
 static inline bool air_is_builtin(const AirExpr *expr, UplcBuiltin builtin) {

@@ -169,7 +169,7 @@ static Binding find_lambda(Linker *linker, const AirExpr *expr, Binding *scope) 
 static Binding bind(Linker *linker, const AirVariable *variable, const AirExpr *value,
                     Binding *scope) {
     Binding found = find_lambda(linker, value, scope);
-    if (found.atom || (found.lambda && variable->uses == 1)) {
+    if ((found.atom && !variable->is_own_use) || (found.lambda && variable->uses == 1)) {
         return found;
     }
     AirExpr *copied = copy(linker, value, scope);

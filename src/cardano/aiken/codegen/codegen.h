@@ -3,11 +3,15 @@
 
 #include "cardano/aiken/air/program.h"
 
+// Puts builtins that fail in place of silent guards, where tests are dear.
+void air_replace_guards(AirProgram *program);
 // Decides where one `case` binds all the fields of a value. It needs a census.
 void air_unpack(AirProgram *program);
 // Computes each value as late as it can, and writes those with one use in place. This undoes
 // let-normal form, in which every binding would cost three steps.
 void air_schedule(AirProgram *program);
+// Runs neighbouring statements whose values are unused as one.
+void air_gather_checks(AirProgram *program);
 // Sets the program's `term`.
 void air_emit(AirProgram *program);
 
@@ -22,10 +26,18 @@ typedef struct {
     VEC(SharedTerm *) terms;
 } Sharing;
 
+// Weights of sites, in halves of a run. Half of a script's own code is in branches that are not
+// taken.
+enum {
+    SITE_PLAIN = 1,
+    SITE_IN_FUNCTION = 2,
+    SITE_IN_LOOP = 8,
+};
+
 // Where the term is needed.
 typedef struct {
     Span span;
-    bool may_repeat; // in a function, which may run many times
+    size_t weight; // how often it is taken to run
 } Site;
 
 // Each gives a term that air_sharing_finish may yet turn into a variable.

@@ -4,7 +4,9 @@
 #include "cardano/aiken/optimize/optimize.h"
 
 // Each round exposes less for the next. Few programs gain from more.
-enum { MOST_ROUNDS = 4 };
+enum {
+    MOST_ROUNDS = 4
+};
 
 #ifdef NDEBUG
 #define VERIFY_STEPS false
@@ -67,8 +69,10 @@ void air_program_optimize(AirProgram *program) {
     simplify_until_stable(program);
     run(program, air_expand);
     simplify_until_stable(program);
+    run(program, air_replace_guards);
     run(program, air_unpack);
     run(program, air_schedule);
+    run(program, air_gather_checks);
 }
 
 const UplcCode *air_program_generate(AirProgram *program) {

@@ -4,7 +4,8 @@
 enum {
     LONGEST_GROUP = 64,   // of bindings that one `case` makes
     FEWEST_USES_TIED = 3, // from here on, a recursive function is applied to itself just once
-    WIDEST_GAP = 8,       // the branches that `case` on an integer may spend on absent keys
+    LONGEST_SHARED_ARGUMENT = 8,
+    WIDEST_GAP = 8, // the branches that `case` on an integer may spend on absent keys
 };
 
 // A variable's `notes`.
@@ -310,10 +311,13 @@ static UplcTerm *emit_lambda(Emitter *emitter, const AirExpr *expr) {
             declare(emitter, expr->variables[i])->takes_itself = i == expr->parameter_count;
         }
     }
-    bool may_repeat = emitter->site.may_repeat;
-    emitter->site.may_repeat |= !expr->is_join;
+    size_t weight = emitter->site.weight;
+    if (!expr->is_join) {
+        emitter->site.weight =
+            MAX(weight, (size_t)(air_self(expr) ? SITE_IN_LOOP : SITE_IN_FUNCTION));
+    }
     UplcTerm *term = emit(emitter, expr->operands[0]);
-    emitter->site.may_repeat = may_repeat;
+    emitter->site.weight = weight;
     if (expr->parameter_count == 0) {
         term = uplc_delay(emitter->arena, expr->span, term);
     }
@@ -387,13 +391,9 @@ static UplcTerm *finished(const Emitter *emitter, Rest rest) {
     return rest.is_delayed ? force(emitter, rest.term) : rest.term;
 }
 
-static bool can_only_fail(const AirExpr *expr) {
-    return !(expr->effects & (AIR_LOOPS | AIR_TRACES));
-}
-
 static bool can_all_only_fail(const Step *steps, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (!can_only_fail(steps[i].source)) {
+        if (!air_can_only_fail(steps[i].source)) {
             return false;
         }
     }
@@ -483,7 +483,7 @@ static Rest before_guard(Emitter *emitter, const Step *step, Rest rest) {
     }
     UplcTerm *passed = rest.is_delayed ? rest.term : delay(emitter, rest.term);
     UplcTerm *chosen = pass_guard(emitter, step, passed, NULL, 0);
-    return can_only_fail(guard) ? (Rest){chosen, true} : (Rest){force(emitter, chosen), false};
+    return air_can_only_fail(guard) ? (Rest){chosen, true} : (Rest){force(emitter, chosen), false};
 }
 
 static UplcTerm *unpacking(Emitter *emitter, const Step *step, UplcTerm *body) {
@@ -504,7 +504,7 @@ static Rest before_bindings(Emitter *emitter, const Step *steps, size_t count, c
     for (size_t i = 0; i < count; i++) {
         values[i] = steps[i].value;
     }
-    if (!can_all_only_fail(steps, count) || (guard && !can_only_fail(guard->source))) {
+    if (!can_all_only_fail(steps, count) || (guard && !air_can_only_fail(guard->source))) {
         rest = (Rest){finished(emitter, rest), false};
     }
     for (size_t i = count; i-- > 0;) {
@@ -519,7 +519,8 @@ static Rest before_bindings(Emitter *emitter, const Step *steps, size_t count, c
 static Rest as_rest(const Emitter *emitter, const AirExpr *result, UplcTerm *term) {
     bool is_forced_choice = result->kind == AIR_SWITCH && term->kind == UPLC_FORCE &&
                             !emitter->has_case && !emitter->is_plain && result->count > 2 &&
-                            result->shape != AIR_SHAPE_NATIVE && can_only_fail(result->operands[0]);
+                            result->shape != AIR_SHAPE_NATIVE &&
+                            air_can_only_fail(result->operands[0]);
     return is_forced_choice ? (Rest){term->body, true} : (Rest){term, false};
 }
 
@@ -587,11 +588,23 @@ static UplcTerm *emit_field(Emitter *emitter, const AirExpr *expr, bool is_check
     return builtin(emitter, first + expr->field, &operand, 1);
 }
 
+// A builtin whose application to a short first argument may well occur again.
+static bool is_partly_constant(const AirExpr *expr) {
+    if (expr->kind != AIR_BUILTIN || expr->count != 2 || expr->operands[0]->kind != AIR_CONSTANT) {
+        return false;
+    }
+    const UplcConstant *first = expr->operands[0]->constant;
+    int64_t small = 0;
+    return air_constant_key(first, AIR_SHAPE_INTEGER, &small) ||
+           (uplc_constant_kind(first) == UPLC_BYTES &&
+            uplc_bytes_value(first).length <= LONGEST_SHARED_ARGUMENT);
+}
+
 static UplcTerm *emit_operation(Emitter *emitter, const AirExpr *expr) {
-    int64_t first = 0;
-    if (expr->kind == AIR_BUILTIN && expr->count == 2 && expr->operands[0]->kind == AIR_CONSTANT &&
-        air_constant_key(expr->operands[0]->constant, AIR_SHAPE_INTEGER, &first)) {
-        return with_integer(emitter, expr->builtin, first, emit(emitter, expr->operands[1]));
+    if (is_partly_constant(expr)) {
+        UplcTerm *partial = air_sharing_builtin(&emitter->sharing, emitter->site, expr->builtin,
+                                                expr->operands[0]->constant);
+        return apply(emitter, partial, emit(emitter, expr->operands[1]));
     }
     UplcTerm **operands = ARENA_ARRAY(emitter->arena, UplcTerm *, expr->count);
     for (size_t i = 0; i < expr->count; i++) {
@@ -650,6 +663,7 @@ void air_emit(AirProgram *program) {
         .program = program,
         .arena = arena,
         .sharing = {.arena = arena, .goal = program->options.goal},
+        .site = {.weight = SITE_PLAIN},
         .has_case = air_has_builtin_case(program),
         .is_plain = program->options.goal == AIR_OPTIMIZE_NONE,
     };

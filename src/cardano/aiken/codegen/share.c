@@ -9,9 +9,6 @@ enum {
     BINDING_BITS = 5,
     BINDING_STEPS = 2,
     BITS_PER_STEP = 8, // what one step of every run is worth
-    // How often a site is taken to run, in halves.
-    PLAIN_RUNS = 1,
-    REPEATED_RUNS = 4,
     // `case (constr 0 a b c) f` takes 2 steps where applications take one each. It is longer than
     // they are up to this many arguments.
     CHEAPER_BY_CASE = 3,
@@ -70,7 +67,7 @@ static UplcTerm *add_site(Sharing *sharing, Site site, int builtin, const UplcCo
         VEC_PUSH(arena, &sharing->terms, shared);
     }
     VEC_PUSH(arena, &shared->sites, term);
-    shared->runs += site.may_repeat ? REPEATED_RUNS : PLAIN_RUNS;
+    shared->runs += site.weight;
     return term;
 }
 

@@ -1,8 +1,9 @@
 // Decides where one `case` binds all the fields of a value.
 //
 // That is the only way into a native value. From protocol 11 it is also the cheaper way into a
-// builtin list or pair, unless just one part is needed, and that once. A switch or a guard binds the
-// fields for free. Elsewhere an AIR_UNPACK statement does, which `schedule` moves like any other.
+// builtin list or pair, unless just one part is needed, and that once. A switch or a guard binds
+// the fields for free. Elsewhere an AIR_UNPACK statement does, which `schedule` moves like any
+// other.
 #include "cardano/aiken/codegen/codegen.h"
 
 // The fields of one value, within some scope. While that is open, it is the value's `notes`.
@@ -32,7 +33,8 @@ typedef struct {
 
 static bool can_unpack(const Unpacker *unpacker, const AirExpr *expr) {
     bool is_builtin = expr->shape == AIR_SHAPE_LIST || expr->shape == AIR_SHAPE_PAIR;
-    return expr->shape == AIR_SHAPE_NATIVE || (is_builtin && air_has_builtin_case(unpacker->program));
+    return expr->shape == AIR_SHAPE_NATIVE ||
+           (is_builtin && air_has_builtin_case(unpacker->program));
 }
 
 // Finding the groups
@@ -130,40 +132,11 @@ static AirExpr *rewrite_scope(Unpacker *unpacker, AirExpr *expr) {
     return air_close(unpacker->builder, opened, rewrite(unpacker, expr));
 }
 
-// Without `case`, headList and tailList fail on an empty list just as its guard would, for less. So
-// the first of them takes the guard's place.
-static void replace_guard_by_field(AirBuilder *builder, AirExpr *block, size_t index) {
-    AirExpr *guard = block->operands[index];
-    if (guard->kind != AIR_GUARD || guard->shape != AIR_SHAPE_LIST || guard->key != AIR_CONS ||
-        guard->operands[1]->kind != AIR_FAIL) {
-        return;
-    }
-    for (size_t i = index + 1; i + 1 < block->count; i++) {
-        AirExpr *field = block->operands[i];
-        if (field->kind == AIR_FIELD && field->operands[0] == guard->operands[0]) {
-            block->operands[index] = air_may_fail(builder, field, true);
-            block->variables[index] = block->variables[i];
-            block->operands[i] = air_unit(builder);
-            block->variables[i] = NULL;
-            return;
-        }
-    }
-}
-
-static void replace_guards(AirBuilder *builder, AirExpr *expr) {
-    context_check_stack(builder->context, expr->span);
-    for (size_t i = 0; i < expr->count; i++) {
-        if (expr->kind == AIR_BLOCK) {
-            replace_guard_by_field(builder, expr, i);
-        }
-        replace_guards(builder, expr->operands[i]);
-    }
-}
-
 static AirExpr *rewrite_block(Unpacker *unpacker, const AirExpr *block) {
     for (size_t i = 0; i + 1 < block->count; i++) {
         AirExpr *value = rewrite(unpacker, block->operands[i]);
-        AirVariable *variable = value->kind == AIR_GUARD ? next_binder(unpacker) : block->variables[i];
+        AirVariable *variable =
+            value->kind == AIR_GUARD ? next_binder(unpacker) : block->variables[i];
         if (value->shape == AIR_SHAPE_UNPACKED && variable) {
             variable->replacement = value;
         } else if (variable || value->effects) {
@@ -198,9 +171,7 @@ static AirExpr *rewrite(Unpacker *unpacker, AirExpr *expr) {
 
 void air_unpack(AirProgram *program) {
     Unpacker unpacker = {.program = program, .builder = &program->builder};
-    if (!air_has_builtin_case(program)) {
-        replace_guards(&program->builder, program->root);
-    }
+
     find(&unpacker, program->root, NULL);
     program->root = rewrite_scope(&unpacker, program->root);
 }

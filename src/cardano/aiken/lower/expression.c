@@ -20,6 +20,18 @@ AirExpr *air_lower_construct(AikenLowering *lowering, const AirType *type, size_
     return value;
 }
 
+// To Aiken, reading any number of a record's fields at once is one use of the record, which may
+// therefore be deferred.
+AirExpr *air_lower_subject(AikenLowering *lowering, const AirType *type, AirExpr *value) {
+    if (type->kind != AIR_TYPE_CUSTOM || type->variant_count > 1 || type->is_row) {
+        return air_name(&lowering->builder, "subject", value);
+    }
+    AirVariable *record = air_variable(&lowering->builder, "record");
+    record->is_own_use = true;
+    air_bind(&lowering->builder, record, value);
+    return record->use;
+}
+
 // Users read a test's budget, so the optimiser must not work out its values ahead of the run.
 static AirExpr *hide_in_test(AikenLowering *lowering, AirExpr *value) {
     if (!lowering->current->is_test || value->kind == AIR_OPAQUE) {
@@ -107,7 +119,8 @@ static AirExpr *lower_field(AikenLowering *lowering, const AikenExpr *expr) {
 static AirExpr *lower_update(AikenLowering *lowering, const AikenExpr *expr) {
     AirBuilder *builder = &lowering->builder;
     size_t opened = air_open(builder);
-    AirExpr *base = air_name(builder, "record", air_lower_expr(lowering, expr->update.base));
+    const AirType *type = air_lower_type(lowering, expr->type);
+    AirExpr *base = air_lower_subject(lowering, type, air_lower_expr(lowering, expr->update.base));
     if (expr->update.fields.count == 0) {
         return air_close(builder, opened, base);
     }
@@ -115,7 +128,6 @@ static AirExpr *lower_update(AikenLowering *lowering, const AikenExpr *expr) {
         AirExpr *value = air_lower_expr(lowering, VEC_LAST(expr->update.fields).value);
         return air_close(builder, opened, value);
     }
-    const AirType *type = air_lower_type(lowering, expr->type);
     size_t arity = type->variants[0].arity;
     AirExpr **fields = ARENA_ARRAY(builder->arena, AirExpr *, arity);
     size_t given = 0;

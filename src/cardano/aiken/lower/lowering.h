@@ -68,6 +68,9 @@ AirExpr *air_lower_decode(AikenLowering *lowering, const AirType *type, AirExpr 
 AirExpr *air_lower_construct(AikenLowering *lowering, const AirType *type, size_t variant,
                              AirExpr *const *fields);
 
+// Names a value that is about to be taken apart.
+AirExpr *air_lower_subject(AikenLowering *lowering, const AirType *type, AirExpr *value);
+
 // builtin.c
 
 AirExpr *air_lower_builtin(AikenLowering *lowering, const AikenExpr *call);

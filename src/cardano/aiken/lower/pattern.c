@@ -109,8 +109,9 @@ static void take_apart(AikenLowering *lowering, const Pattern *pattern, AirExpr 
         air_bind(builder, variable, value);
         value = variable->use;
     }
-    value = air_name(builder, "subject", value);
     const AirType *type = pattern->type;
+    value = pattern->kind == PATTERN_VARIANT ? air_lower_subject(lowering, type, value)
+                                             : air_name(builder, "subject", value);
     if (pattern->kind == PATTERN_LITERAL) {
         AirExpr *same = equals_literal(builder, pattern, value);
         air_bind(builder, NULL, air_guard(builder, AIR_SHAPE_BOOL, NULL, same, true, failure));
@@ -138,7 +139,7 @@ static bool is_cast(AikenLowering *lowering, const AikenExpr *value, const Patte
 }
 
 // The pattern's type may be Data where the value's is not.
-static AirExpr *lower_subject(AikenLowering *lowering, const AikenExpr *value,
+static AirExpr *lower_matched(AikenLowering *lowering, const AikenExpr *value,
                               const AikenPattern *pattern) {
     AirExpr *subject = air_lower_expr(lowering, value);
     if (pattern->type->kind == AIKEN_TYPE_DATA && value->type->kind != AIKEN_TYPE_DATA) {
@@ -150,7 +151,7 @@ static AirExpr *lower_subject(AikenLowering *lowering, const AikenExpr *value,
 void air_lower_assignment(AikenLowering *lowering, const AikenStatement *statement) {
     AirBuilder *builder = &lowering->builder;
     const Pattern *pattern = convert(lowering, statement->pattern);
-    AirExpr *value = lower_subject(lowering, statement->value, statement->pattern);
+    AirExpr *value = lower_matched(lowering, statement->value, statement->pattern);
     if (statement->kind == AIKEN_STATEMENT_LET) {
         take_apart(lowering, pattern, value, air_fail(builder), false);
         return;
@@ -197,6 +198,7 @@ typedef struct {
 typedef VEC(Row) RowList;
 
 typedef struct {
+    AikenLowering *lowering;
     AirBuilder *builder;
     size_t size;
 } Tree;
@@ -364,7 +366,7 @@ static AirExpr *decide(Tree *tree, RowList rows) {
         return jump(builder, &rows.items[0]);
     }
     size_t opened = air_open(builder);
-    AirExpr *value = air_name(builder, "part", test->place->value);
+    AirExpr *value = air_lower_subject(tree->lowering, test->pattern->type, test->place->value);
     return air_close(builder, opened, branch(tree, rows, test->place, value));
 }
 
@@ -418,7 +420,7 @@ AirExpr *air_lower_when(AikenLowering *lowering, const AikenExpr *when) {
             add_row(builder->arena, &rows, &subject, pattern, target);
         }
     }
-    Tree tree = {.builder = builder};
+    Tree tree = {lowering, .builder = builder};
     return air_close(builder, opened, decide(&tree, rows));
 }
 
@@ -428,7 +430,7 @@ AirExpr *air_lower_soft_cast(AikenLowering *lowering, const AikenBranch *branch,
     size_t opened = air_open(builder);
     const Pattern *pattern = convert(lowering, branch->is);
     AirExpr *value =
-        air_name(builder, "data", lower_subject(lowering, branch->condition, branch->is));
+        air_name(builder, "data", lower_matched(lowering, branch->condition, branch->is));
     bool casts = is_cast(lowering, branch->condition, pattern);
     Row mismatch = {.target =
                         bind_join(builder, ARENA_NEW(builder->arena, Target), NULL, otherwise)};
@@ -438,7 +440,7 @@ AirExpr *air_lower_soft_cast(AikenLowering *lowering, const AikenBranch *branch,
     add_row(builder->arena, &rows, &subject, pattern,
             lower_target(lowering, pattern, branch->body));
     VEC_PUSH(builder->arena, &rows, mismatch);
-    Tree tree = {.builder = builder};
+    Tree tree = {lowering, .builder = builder};
     AirExpr *result = decide(&tree, rows);
     if (casts) {
         AirExpr *is_valid =

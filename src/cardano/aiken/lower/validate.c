@@ -97,6 +97,12 @@ static Instance *checker(const Check *check, InstanceBody *body, const AirType *
     return air_lower_instance(check->lowering, key, check->is_soft ? "is_valid" : "validate");
 }
 
+static AirExpr *as_function(const Check *check, AirVariable *parameter, AirExpr *body) {
+    AirExpr *lambda = air_lambda(check->builder, &parameter, 1, NULL, body);
+    lambda->is_check = !check->is_soft;
+    return lambda;
+}
+
 static AirExpr *items_body(AikenLowering *lowering, Instance *instance) {
     AirBuilder *builder = &lowering->builder;
     const AirType *type = instance->key.subject;
@@ -117,7 +123,7 @@ static AirExpr *items_body(AikenLowering *lowering, Instance *instance) {
     AirExpr *step = finish(&check, air_lower_call_instance(lowering, instance, tail));
     AirExpr *done = verdict(&check, true);
     AirExpr *body = air_test(builder, AIR_SHAPE_LIST, NULL, list->use, AIR_CONS, step, done);
-    return air_lambda(builder, &list, 1, NULL, body);
+    return as_function(&check, list, body);
 }
 
 static AirExpr *check_variants(Check *check, const AirType *type, ptrdiff_t only, AirExpr *data) {
@@ -157,9 +163,14 @@ static bool is_uniform(const AirType *type) {
 static void check_uniform(Check *check, const AirType *type, AirExpr *data) {
     AirBuilder *builder = check->builder;
     AirExpr *pair = air_name(builder, "pair", unwrap(check, data, UPLC_DATA_CONSTR));
-    AirExpr *last = air_integer(builder, (int64_t)type->variant_count - 1);
     AirExpr *tag = air_part(builder, AIR_SHAPE_PAIR, pair, 0);
-    require(check, AIR_SHAPE_BOOL, air_builtin(builder, UPLC_LESS_THAN_INTEGER, last, tag), false);
+    if (check->is_soft) {
+        AirExpr *last = air_integer(builder, (int64_t)type->variant_count - 1);
+        require(check, AIR_SHAPE_BOOL, air_builtin(builder, UPLC_LESS_THAN_INTEGER, last, tag),
+                false);
+    } else {
+        air_bind(builder, NULL, air_check_below(builder, tag, type->variant_count));
+    }
     check_fields(check, &type->variants[0], air_part(builder, AIR_SHAPE_PAIR, pair, 1));
 }
 
@@ -176,7 +187,7 @@ static AirExpr *compound_body(AikenLowering *lowering, Instance *instance) {
     } else {
         result = check_variants(&check, type, variant, data->use);
     }
-    return air_lambda(&lowering->builder, &data, 1, NULL, finish(&check, result));
+    return as_function(&check, data, finish(&check, result));
 }
 
 static bool holds_any_data(const AirType *list) {

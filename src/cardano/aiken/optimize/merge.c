@@ -65,7 +65,8 @@ static bool same(const Merger *merger, const AirExpr *a, const AirExpr *b) {
         return air_same_atom(merger->arena, a, b);
     }
     if (!air_same_operation(a, b) || a->can_fail != b->can_fail || a->is_join != b->is_join ||
-        !same_variants(a->type, b->type) || binder_count(a) != binder_count(b)) {
+        a->is_check != b->is_check || !same_variants(a->type, b->type) ||
+        binder_count(a) != binder_count(b)) {
         return false;
     }
     if (a->kind == AIR_SWITCH && memcmp(a->keys, b->keys, (a->count - 1) * sizeof(int64_t)) != 0) {

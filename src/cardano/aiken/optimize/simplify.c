@@ -352,6 +352,9 @@ static AirExpr *simplify_lambda(Simplifier *simplifier, const AirExpr *expr) {
             expr->variables[i]->replacement = lambda->variables[i]->use;
         }
     }
+    if (air_self(lambda) && lambda->is_check) {
+        air_self(lambda)->call_effects = AIR_FAILS;
+    }
     lambda->operands[0] = simplify_scope(simplifier, expr->operands[0]);
     AirExpr *function = forwarded_to(lambda);
     return function ? function : lambda;

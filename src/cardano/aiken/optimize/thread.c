@@ -6,7 +6,9 @@
 #include "cardano/aiken/optimize/optimize.h"
 
 // Bounds the search for exits, which is repeated at each level of a nest.
-enum { MOST_VISITS = 512 };
+enum {
+    MOST_VISITS = 512
+};
 
 // An expression whose value becomes that of the whole.
 typedef struct {
@@ -43,7 +45,7 @@ static size_t collect(Threader *threader, AirExpr **slot, const AirVariable *sel
         VEC_PUSH(arena, &threader->path, expr);
         return calls;
     }
-    if (air_is_loop(expr) && !self) {
+    if (air_is_loop(expr) && !self && !expr->operands[0]->is_check) {
         AirExpr *lambda = expr->operands[0];
         size_t exits = threader->exits.count;
         size_t path = threader->path.count;

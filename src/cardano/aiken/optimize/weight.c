@@ -12,7 +12,7 @@ enum {
     HEAVIEST_INLINED = 1200, // weighing stops here
     HEAVIEST_SPECIALISED = 400,
     // What a script may grow by, for each machine step that a call no longer takes.
-    BITS_PER_STEP = 4,
+    BITS_PER_STEP = 8,
 };
 
 static ptrdiff_t test_weight(const AirProgram *program, const AirExpr *test, size_t arms) {

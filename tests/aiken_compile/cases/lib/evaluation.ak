@@ -53,6 +53,21 @@ test a_let_with_one_use_waits_for_it() {
   zero(1) == 0 || n == 1
 }
 
+pub type Range {
+  low: Int,
+  high: Int,
+}
+
+test taking_a_record_apart_is_one_use() {
+  let range = Range(1 / zero(2), 2)
+  if zero(1) == 0 {
+    True
+  } else {
+    let Range { low, high } = range
+    low < high
+  }
+}
+
 test a_let_with_two_uses_does_not_wait() fail {
   let n = 1 / zero(2)
   zero(1) == 0 || n == n
