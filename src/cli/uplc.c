@@ -83,6 +83,14 @@ static const UplcCode *link_or_stop(Context *context, UplcProgram program) {
     return code;
 }
 
+static void require_whole_text(Context *context, bool is_whole) {
+    if (!is_whole) {
+        diagnostic_error(context, NO_SPAN, "the text would be longer than %zu MiB",
+                         LIMIT_UPLC_TEXT_BYTES >> 20);
+        context_stop(context);
+    }
+}
+
 // What `--debug` reports: the cost of each kind of step, and of each builtin.
 typedef struct {
     const UplcCode *code;
@@ -154,7 +162,7 @@ static Status evaluate(Context *context, UplcTarget target, UplcRun run, UplcNam
         return STATUS_FAILED;
     }
     Buffer result = {.arena = arena};
-    uplc_print_term(arena, outcome.term, names, &result);
+    require_whole_text(context, uplc_print_term(arena, outcome.term, names, &result));
     Buffer out = {.arena = arena};
     write_entry(&(JsonWriter){.out = &out, .indent = 2}, "result", buffer_str(&result),
                 outcome.cost);
@@ -250,9 +258,9 @@ static Status command_encode(Cli *cli) {
     return STATUS_OK;
 }
 
-static Str program_text(Arena *arena, UplcProgram program, UplcNames names) {
-    Buffer out = {.arena = arena};
-    uplc_print_program(arena, program, names, &out);
+static Str program_text(Context *context, UplcProgram program, UplcNames names) {
+    Buffer out = {.arena = context->arena};
+    require_whole_text(context, uplc_print_program(context->arena, program, names, &out));
     return buffer_str(&out);
 }
 
@@ -263,8 +271,8 @@ static Status command_decode(Cli *cli) {
                                       "Decodes flat to UPLC text.", "from", &encoding);
     UplcProgram program = uplc_unlink(context->arena, load_flat(context, path, encoding));
     bool has_names = flat_naming(encoding) != FLAT_DE_BRUIJN;
-    cli_print(program_text(context->arena, program,
-                           has_names ? UPLC_NAMES_AS_GIVEN : UPLC_NAMES_NUMBERED));
+    cli_print(
+        program_text(context, program, has_names ? UPLC_NAMES_AS_GIVEN : UPLC_NAMES_NUMBERED));
     cli_print(STR("\n"));
     return STATUS_OK;
 }
@@ -280,7 +288,7 @@ static Status command_format(Cli *cli) {
                                       "Formats a UPLC program.", options, COUNT_OF(options), 1, 1})
             .items[0];
     UplcProgram program = load_text(context, path);
-    Str text = program_text(context->arena, program, UPLC_NAMES_AS_GIVEN);
+    Str text = program_text(context, program, UPLC_NAMES_AS_GIVEN);
     if (print) {
         cli_print(text);
         cli_print(STR("\n"));

@@ -51,6 +51,9 @@
 // Constants are walked recursively along their type. The ledger allows a type 32 parts.
 #define LIMIT_UPLC_TYPE_SIZE 256
 
+// The text of a term or a constant. One that shares its parts may be exponentially long.
+#define LIMIT_UPLC_TEXT_BYTES LIMIT_SOURCE_BYTES
+
 // What a UPLC run may hold at once. Under a test's budget, a runaway one could fill any machine.
 #define LIMIT_UPLC_LIVE_BYTES ((size_t)1 << 30)
 

@@ -179,3 +179,17 @@ def test_fmt_loses_no_comment(uplc, tmp_path):
         (2, 3, "formatting would remove this file's comments")
     ]
     assert (tmp_path / "in.uplc").read_text() == text
+
+
+def test_the_text_of_a_deep_term_stays_linear(uplc):
+    depth = 20_000
+    text = uplc("fmt", f"(program 1.1.0 {'(delay ' * depth}(error){')' * depth})", "--print").stdout
+    assert text.count("(delay") == depth
+    assert len(text) < 33 << 20
+
+
+def test_a_result_of_exponential_length_is_refused(uplc):
+    cons = "(force (builtin mkCons))"
+    double = f"(lam d [(builtin listData) [{cons} d [{cons} d (con (list data) [])]]])"
+    term = f"[(lam f {'[f ' * 60}(con data (B #{'00' * 500})){']' * 60}) {double}]"
+    assert "longer than 64 MiB" in uplc("eval", f"(program 1.1.0 {term})", status=1).stderr

@@ -4,7 +4,7 @@
 enum {
     WIDTH = 80,
     INDENT = 2,
-    MAX_INDENT = 4096, // keeps the text of a deep term linear in its size
+    MAX_INDENTED_BYTES = 32 << 20, // keeps the text of a deep term linear in its size
 };
 
 typedef enum {
@@ -27,7 +27,9 @@ typedef struct {
     Arena *arena;
     Buffer *out;
     UplcNames names;
+    size_t start;
     size_t line_start;
+    bool is_cut_off;
     VEC(Task) tasks;
     Map binder_texts;
 } Printer;
@@ -65,10 +67,10 @@ static void push_constant(Printer *printer, Task task) {
     uplc_print_type(uplc_constant_type(constant), &type);
     if (uplc_constant_kind(constant) == UPLC_DATA) {
         buffer_add_text(&type, " (");
-        uplc_print_constant(printer->arena, constant, &type);
+        printer->is_cut_off |= !uplc_print_constant(printer->arena, constant, &type);
         buffer_add_byte(&type, ')');
     } else {
-        uplc_print_constant(printer->arena, constant, &content);
+        printer->is_cut_off |= !uplc_print_constant(printer->arena, constant, &content);
         push_part(printer, task, TASK_TEXT, NULL, buffer_str(&content).data);
     }
     push_part(printer, task, TASK_TEXT, NULL, buffer_str(&type).data);
@@ -142,7 +144,8 @@ static void run_task(Printer *printer, Task task) {
     } else if (!task.is_flat) {
         buffer_add_byte(printer->out, '\n');
         printer->line_start = printer->out->length;
-        buffer_add_repeated(printer->out, ' ', MIN(task.indent, (size_t)MAX_INDENT));
+        bool is_indented = printer->line_start - printer->start < MAX_INDENTED_BYTES;
+        buffer_add_repeated(printer->out, ' ', is_indented ? task.indent : 0);
     } else if (task.kind == TASK_SPACE) {
         buffer_add_byte(printer->out, ' ');
     }
@@ -154,7 +157,8 @@ static bool try_flat(Printer *printer, Task task) {
     size_t start = printer->out->length;
     task.is_flat = true;
     run_task(printer, task);
-    while (printer->tasks.count > floor && printer->out->length - printer->line_start <= WIDTH) {
+    while (printer->tasks.count > floor && !printer->is_cut_off &&
+           printer->out->length - printer->line_start <= WIDTH) {
         run_task(printer, VEC_POP(&printer->tasks));
     }
     printer->tasks.count = floor;
@@ -165,24 +169,26 @@ static bool try_flat(Printer *printer, Task task) {
     return false;
 }
 
-static void run_all(Printer *printer) {
-    while (printer->tasks.count > 0) {
+static bool run_all(Printer *printer) {
+    while (printer->tasks.count > 0 && !printer->is_cut_off) {
         Task task = VEC_POP(&printer->tasks);
         bool is_group = task.kind == TASK_TERM || task.kind == TASK_OPERANDS;
-        if (!is_group || !try_flat(printer, task)) {
+        if (!is_group || (!try_flat(printer, task) && !printer->is_cut_off)) {
             run_task(printer, task);
         }
+        printer->is_cut_off |= printer->out->length - printer->start > LIMIT_UPLC_TEXT_BYTES;
     }
+    return !printer->is_cut_off;
 }
 
-void uplc_print_term(Arena *scratch, const UplcTerm *term, UplcNames names, Buffer *out) {
-    Printer printer = {scratch, out, names, out->length};
+bool uplc_print_term(Arena *scratch, const UplcTerm *term, UplcNames names, Buffer *out) {
+    Printer printer = {scratch, out, names, out->length, out->length};
     VEC_PUSH(scratch, &printer.tasks, (Task){TASK_TERM, .term = term});
-    run_all(&printer);
+    return run_all(&printer);
 }
 
-void uplc_print_program(Arena *scratch, UplcProgram program, UplcNames names, Buffer *out) {
-    Printer printer = {scratch, out, names, out->length};
+bool uplc_print_program(Arena *scratch, UplcProgram program, UplcNames names, Buffer *out) {
+    Printer printer = {scratch, out, names, out->length, out->length};
     UplcVersion version = program.version;
     Task whole = {0};
     buffer_add_text(out, "(program");
@@ -190,5 +196,5 @@ void uplc_print_program(Arena *scratch, UplcProgram program, UplcNames names, Bu
     push_part(&printer, whole, TASK_TERM, program.term, NULL);
     push_part(&printer, whole, TASK_TEXT, NULL,
               str_format(scratch, "%u.%u.%u", version.major, version.minor, version.patch).data);
-    run_all(&printer);
+    return run_all(&printer);
 }

@@ -90,12 +90,20 @@ static void print_data(Printer *printer, const UplcConstant *data) {
     }
 }
 
+static void print_integer(Printer *printer, BigInt value) {
+    if (value.limbs) {
+        buffer_add(printer->out, bigint_format(printer->arena, value, 10));
+    } else {
+        buffer_printf(printer->out, "%lld", (long long)value.small);
+    }
+}
+
 static void print_piece(Printer *printer, const UplcConstant *constant) {
     Buffer *out = printer->out;
     UplcHeap *heap = UPLC_HEAP(printer->arena);
     switch (uplc_constant_kind(constant)) {
     case UPLC_INTEGER:
-        buffer_add(out, bigint_format(printer->arena, uplc_integer_value(constant), 10));
+        print_integer(printer, uplc_integer_value(constant));
         break;
     case UPLC_BYTES:
         buffer_add_byte(out, '#');
@@ -143,10 +151,11 @@ static void print_piece(Printer *printer, const UplcConstant *constant) {
     }
 }
 
-void uplc_print_constant(Arena *scratch, const UplcConstant *constant, Buffer *out) {
+bool uplc_print_constant(Arena *scratch, const UplcConstant *constant, Buffer *out) {
     Printer printer = {.arena = scratch, .out = out};
+    size_t limit = out->length + LIMIT_UPLC_TEXT_BYTES;
     print_piece(&printer, constant);
-    while (printer.pieces.count > 0) {
+    while (printer.pieces.count > 0 && out->length <= limit) {
         Piece piece = VEC_POP(&printer.pieces);
         buffer_add_text(out, piece.text);
         if (piece.is_rest) {
@@ -155,4 +164,5 @@ void uplc_print_constant(Arena *scratch, const UplcConstant *constant, Buffer *o
             print_piece(&printer, piece.constant);
         }
     }
+    return out->length <= limit;
 }

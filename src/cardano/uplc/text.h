@@ -14,11 +14,12 @@ typedef enum {
 } UplcNames;
 
 // In Aiken's layout, 80 columns wide, with no final line feed.
-void uplc_print_program(Arena *scratch, UplcProgram program, UplcNames names, Buffer *out);
-void uplc_print_term(Arena *scratch, const UplcTerm *term, UplcNames names, Buffer *out);
+// False if the text was cut off at LIMIT_UPLC_TEXT_BYTES, as for a constant.
+bool uplc_print_program(Arena *scratch, UplcProgram program, UplcNames names, Buffer *out);
+bool uplc_print_term(Arena *scratch, const UplcTerm *term, UplcNames names, Buffer *out);
 
 // `integer`, or `list`.
 const char *uplc_type_name(UplcTypeKind kind);
 // On one line: `(list integer)`, and `[1, 2]` or `Constr 0 [I 1]`.
 void uplc_print_type(const UplcType *type, Buffer *out);
-void uplc_print_constant(Arena *scratch, const UplcConstant *constant, Buffer *out);
+bool uplc_print_constant(Arena *scratch, const UplcConstant *constant, Buffer *out);
