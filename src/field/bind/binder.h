@@ -50,23 +50,22 @@ struct Object {
     Dimensions dims;
 };
 
-typedef struct Binding Binding;
-
-struct Binding {
-    Binding *earlier; // of the same name
+typedef struct {
     const PyNode *statement;
     const PyNode *target; // the name or the alias in it; NULL if it cannot be evaluated
     const PyNode *branch; // the innermost statement that may skip it, or NULL
     const Object *value;
     bool is_evaluating;
-};
+} Binding;
+
+typedef VEC(Binding *) BindingList;
 
 struct Scope {
     Scope *outer;
     uint32_t outer_position; // of the statement at which it sees the outer scope
     Module *module;
-    Map bindings;              // from a name to its last Binding
-    VEC(Binding *) in_order;   // all of them
+    Map bindings;              // from a name to its BindingList, in the order of the source
+    BindingList in_order;      // all of them
     VEC(const PyNode *) stars; // `from ... import *`
     bool is_searching;         // in those
 };

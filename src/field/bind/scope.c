@@ -7,13 +7,20 @@ typedef struct {
     const PyNode *branch;
 } Walk;
 
+static BindingList *append_binding(Binder *binder, Scope *scope, const Name *name,
+                                   Binding binding) {
+    void **slot = map_slot(binder->arena, &scope->bindings, name);
+    BindingList *list = *slot ? *slot : ARENA_NEW(binder->arena, BindingList);
+    *slot = list;
+    VEC_PUSH(binder->arena, list, arena_copy(binder->arena, &binding, sizeof(binding)));
+    return list;
+}
+
 static void add_binding(Walk *walk, const Name *name, const PyNode *statement,
                         const PyNode *target) {
-    Arena *arena = walk->binder->arena;
-    Binding *earlier = map_get(&walk->scope->bindings, name);
-    Binding *binding = ARENA_MAKE(arena, Binding, earlier, statement, target, walk->branch);
-    map_put(arena, &walk->scope->bindings, name, binding);
-    VEC_PUSH(arena, &walk->scope->in_order, binding);
+    const BindingList *list =
+        append_binding(walk->binder, walk->scope, name, (Binding){statement, target, walk->branch});
+    VEC_PUSH(walk->binder->arena, &walk->scope->in_order, VEC_LAST(*list));
 }
 
 static void add_targets(Walk *walk, const PyNode *statement, PyNode *target, bool is_known) {
@@ -166,20 +173,32 @@ const Object *binding_value(Binder *binder, Scope *scope, Binding *binding) {
 
 void scope_define(Binder *binder, Scope *scope, const Name *name, const PyNode *place,
                   const Object *value) {
-    Binding *binding = ARENA_MAKE(binder->arena, Binding, .statement = place, .value = value);
-    Binding **oldest = (Binding **)map_slot(binder->arena, &scope->bindings, name);
-    while (*oldest) {
-        oldest = &(*oldest)->earlier;
+    BindingList *list =
+        append_binding(binder, scope, name, (Binding){.statement = place, .value = value});
+    Binding *first = VEC_LAST(*list);
+    memmove((void *)(list->items + 1), (void *)list->items, (list->count - 1) * sizeof(Binding *));
+    list->items[0] = first;
+}
+
+// How many of the bindings have run by `position`.
+static size_t count_before(const BindingList *list, uint32_t position) {
+    size_t low = 0;
+    for (size_t high = list ? list->count : 0; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (list->items[middle]->statement->span.end <= position) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    *oldest = binding;
+    return low;
 }
 
 const Object *scope_member(Binder *binder, Scope *scope, const Name *name, uint32_t position) {
-    Binding *binding = map_get(&scope->bindings, name);
-    while (binding && binding->statement->span.end > position) {
-        binding = binding->earlier;
-    }
-    if (binding && binding->earlier && binding->branch && position >= binding->branch->span.end) {
+    const BindingList *list = map_get(&scope->bindings, name);
+    size_t count = count_before(list, position);
+    Binding *binding = count ? list->items[count - 1] : NULL;
+    if (count > 1 && binding->branch && position >= binding->branch->span.end) {
         return object_unknown(binder, "set under a condition, which only Python can decide");
     }
     const Object *found = binding ? binding_value(binder, scope, binding) : NULL;

@@ -1,6 +1,9 @@
 // Names, literals, tuples and ternaries, and the dispatch on every other kind of expression.
 #include "field/front/checker.h"
 
+// Looking for a near name reads every variable, so it is done only for the first errors.
+#define SUGGESTED_ERRORS 20
+
 Diagnostic *check_error(Checker *checker, const char *code, Span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -98,8 +101,10 @@ static void report_missing(Checker *checker, const PyNode *node, size_t found) {
     Diagnostic *error = check_error(checker, FIELD_CODE_UNDEFINED, node->span,
                                     "`%s` is not defined", node->name.id->text);
     Suggestion suggestion = {.wrong = name_str(node->name.id)};
-    VEC_EACH (name, checker->definition->variables) {
-        suggestion_offer(&suggestion, name_str(*name));
+    NameList variables = checker->definition->variables;
+    for (size_t index = 0;
+         checker->context->error_count <= SUGGESTED_ERRORS && index < variables.count; index++) {
+        suggestion_offer(&suggestion, name_str(variables.items[index]));
     }
     check_hint_at_builtin(error, node->name.id);
     if (!error->hints.count && !diagnostic_suggest(error, &suggestion)) {

@@ -35,7 +35,17 @@ static void print_foast(Context *context, void *state, Buffer *out) {
 
 static void lower_all(Context *context, void *state) {
     FieldCompilation *compilation = state;
+    Map called = {0};
     VEC_EACH (definition, compilation->definitions) {
+        VEC_EACH (callee, (*definition)->callees) {
+            map_put(context->arena, &called, *callee, *callee);
+        }
+    }
+    VEC_EACH (definition, compilation->definitions) {
+        // With nothing to print, it is enough that a callee is lowered inside its caller.
+        if (!context->emit && map_get(&called, *definition)) {
+            continue;
+        }
         FieldPlan *plan = field_plan_create(context, *definition, NULL);
         field_plan_lower(context, plan);
         VEC_PUSH(context->arena, &compilation->plans, plan);
