@@ -15,6 +15,7 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Generator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -122,6 +123,8 @@ class Plugin:
         for item in items:
             if reason := EXCEPTIONS.get(item.name, EXCEPTIONS.get(item.originalname)):
                 item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
+            if item.get_closest_marker("requires_atlas") and not find_spec("atlas4py"):
+                item.add_marker(pytest.mark.skip(reason="it needs atlas4py"))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Function) -> Generator[None, None, None]:

@@ -10,6 +10,7 @@ import dataclasses
 import time
 import types
 import warnings
+import weakref
 from collections.abc import Mapping
 from typing import Any
 
@@ -34,6 +35,10 @@ __all__ = ["cpu", "emit", "interpreter", "read_definition"]
 warnings.filterwarnings("ignore", "Compiling 'tercet_.*' in the calling thread")
 
 
+# By the id of a live operator, since GT4Py's cannot be hashed.
+_callees: dict[int, Function] = {}
+
+
 class _GT4PyLibrary(Library):
     dimension_class = gtx.Dimension
     offset_class = gtx.FieldOffset
@@ -45,12 +50,12 @@ class _GT4PyLibrary(Library):
     def function_of(self, value: Any) -> Function | None:
         if not isinstance(value, decorator.FieldOperator):
             return None
-        known = vars(value)  # an operator is frozen and unhashable, but caches in its own dict
-        if "_tercet_function" not in known:
-            captured = value.__gt_closure_vars__()
-            known["_tercet_function"] = read_definition(value.definition_stage, captured)
-        function: Function = known["_tercet_function"]
-        return function
+        if id(value) not in _callees:
+            _callees[id(value)] = read_definition(
+                value.definition_stage, value.__gt_closure_vars__()
+            )
+            weakref.finalize(value, _callees.pop, id(value), None)
+        return _callees[id(value)]
 
 
 def read_definition(stage: Any, captured: Mapping[str, Any] | None = None) -> Function:

@@ -135,9 +135,10 @@ class _Diagnostic(NamedTuple):
 
 
 def _exception(errors: list[_Diagnostic]) -> Exception:
-    """The first error decides the class and the location. The text shows all of them."""
+    """The first error decides the class and the location. The text shows all of them, less
+    the first "error:", for which Python prints the class."""
     first = errors[0]
-    text = "\n".join(error.rendered for error in errors).removeprefix("error: ").rstrip()
+    text = "\n".join(error.rendered for error in errors).partition(": ")[2].rstrip()
     if first.severity == "bug":
         return RuntimeError(text)
     if first.code == "compiler":

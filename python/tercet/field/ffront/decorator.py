@@ -17,7 +17,7 @@ from ..._closure import Description, Function, Library, describe_dimension
 from ..backends import Backend, gtfn_gpu
 from ..common import OffsetProvider
 from ..domains import Dimension, FieldOffset, GridType
-from ..errors import ArgumentError
+from ..errors import ArgumentError, DSLError
 from ..fields import Field
 from .fbuiltins import BuiltInFunction
 
@@ -84,10 +84,10 @@ class _EntryPoint:
         """It is pickled by name, as a function is."""
         return self.definition.__qualname__
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> None:
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        """From Python it returns None. Inside another operator, it gives its result."""
         if self._only_variant is not None:
-            self._only_variant(*args, **kwargs)
-            return
+            return self._only_variant(*args, **kwargs)
         given = dict(zip(self._parameters, args, strict=False)) | kwargs | self.bound_args
         names = self.compilation_options.static_params or ()
         static = {name: given[name] for name in names if name in given}
@@ -97,7 +97,7 @@ class _EntryPoint:
         executable = self._variant(static, self._scan_arguments(given), enable_jit)
         if self.bound_args:
             args, kwargs = (), self._add_bound_args(args, kwargs)
-        executable(*args, **kwargs)
+        return executable(*args, **kwargs)
 
     def emit(self, stage: str = "foast") -> str:
         """The text of a stage: "simplified", "foast", "itir", "schedule" or "c"."""
@@ -228,7 +228,10 @@ def _decorate(
             raise TypeError(f"@{kind} applies to a plain function, not to {function!r}")
         linecache.checkcache(function.__code__.co_filename)  # its module may have been reloaded
         cls = Program if kind == "program" else FieldOperator
-        checked = Function(_OwnLibrary(), function, kind, scan)
+        try:
+            checked = Function(_OwnLibrary(), function, kind, scan)
+        except DSLError as error:
+            raise error.with_traceback(None) from None  # the frames below here explain nothing
         return cls(checked, backend, CompilationOptions(**options)).with_grid_type(grid_type)
 
     return decorator if definition is None else decorator(definition)
