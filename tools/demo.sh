@@ -22,7 +22,7 @@ if command -v puya >/dev/null; then
     run tercet algopy examples/algopy/crowdfund.py --out-dir out
     run tercet avm run examples/algopy/crowdfund.json
 else
-    run tercet algopy examples/algopy/crowdfund.py --emit awst | sed -n '1,24p'
+    run tercet algopy examples/algopy/crowdfund.py --emit awst | sed -nE 's/(.{96}).+/\1 .../; 1,24p'
     cat <<'END'
 ...
 This stops at AWST, the front end's output. TEAL comes from the back end, `puya`, which needs
