@@ -72,6 +72,21 @@ def test_trace_levels_and_filters(check, mode, flags, expected):
     assert ["error" if "crashed" in each else each for each in traces] == expected
 
 
+def test_a_let_does_not_wait_past_a_trace(check, mode):
+    source = """
+fn noisy() {
+  trace @"first"
+  1
+}
+test t() {
+  let n = noisy()
+  trace @"second"
+  n == 1
+}
+"""
+    assert check(source, *mode)["t"]["traces"] == ["first", "second"]
+
+
 def test_a_failed_expect_quotes_itself(check):
     assert check(TRACED)["bare"]["traces"][-1].startswith("expect Some(_) = identity(")
 
@@ -138,6 +153,11 @@ test cast() {
     ("source", "place", "message"),
     [
         ("const c = 1 / 0\ntest t() { c == 1 }", (1, 1), "the constant `c` cannot be computed"),
+        (
+            "fn wrap(x) { Some(x) }\ntest t() {\n  expect Some(f) = wrap(fn(n) { n })\n  f(True)\n}",
+            (1, 14),
+            "a function cannot be stored or compared",
+        ),
         (
             "const c: Int = f()\nfn f() -> Int { c }\ntest t() { c == 1 }",
             (2, 17),

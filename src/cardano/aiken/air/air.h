@@ -72,7 +72,7 @@ struct AirExpr {
     bool can_fail : 1;   // a builtin, field or switch whose operand may be unfit for it
     bool is_join : 1;    // a lambda that runs at most once each time that it is made
     bool is_check : 1;   // a lambda that always ends, says nothing, and whose result is never read
-    bool is_barrier : 1; // no earlier binding is deferred past this check, or into this switch
+    bool is_barrier : 1; // no earlier binding is deferred past this statement, or into this switch
     uint32_t count;
     Span span;
     const AirType *type;

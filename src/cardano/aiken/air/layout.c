@@ -255,11 +255,6 @@ static AirExpr *encode(AirBuilder *builder, const AirType *type, AirExpr *value)
         return after(builder, value, bare_data(builder, 0));
     case AIR_TYPE_PAIR:
         return encode_pair(builder, value);
-    case AIR_TYPE_FUNCTION:
-    case AIR_TYPE_MILLER_RESULT:
-        diagnostic_error(builder->context, builder->span, "%s cannot be stored as `Data`",
-                         type->kind == AIR_TYPE_FUNCTION ? "a function" : "a `MillerLoopResult`");
-        context_stop(builder->context);
     default:
         if (air_type_is_map(type)) {
             return wrap(builder, UPLC_MAP_DATA, UPLC_UN_MAP_DATA, value);

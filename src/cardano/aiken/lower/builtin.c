@@ -67,6 +67,7 @@ static AirExpr *un_constr_data(AikenLowering *lowering, AikenBuiltinPart part, A
 static AirExpr *choose_data(AirBuilder *builder, AirExpr *const *arguments) {
     size_t kinds = UPLC_DATA_BYTES + 1;
     AirExpr *choice = air_switch(builder, AIR_SHAPE_DATA_KIND, NULL, arguments[0], kinds);
+    choice->is_barrier = true;
     for (size_t i = 0; i < kinds; i++) {
         choice->keys[i] = (int64_t)i;
         choice->operands[i + 1] = arguments[i + 1];

@@ -1,7 +1,20 @@
 // Lowers expressions. Each gives one tree, and leaves no statement behind in the builder.
 #include "cardano/aiken/lower/lowering.h"
 
+// The checker cannot see this where it happens through a generic.
+static void require_storable(AikenLowering *lowering, const AirType *type) {
+    if (type->kind == AIR_TYPE_FUNCTION || type->kind == AIR_TYPE_MILLER_RESULT) {
+        Context *context = lowering->builder.context;
+        Diagnostic *error = diagnostic_error(
+            context, lowering->builder.span, "%s cannot be stored or compared",
+            type->kind == AIR_TYPE_FUNCTION ? "a function" : "a `MillerLoopResult`");
+        diagnostic_note(error, "records, tuples and lists hold only what converts to `Data`");
+        context_stop(context);
+    }
+}
+
 AirExpr *air_lower_encode(AikenLowering *lowering, const AirType *type, AirExpr *value) {
+    require_storable(lowering, type);
     return air_make(&lowering->builder, AIR_ENCODE, type, value, NULL);
 }
 
@@ -15,6 +28,7 @@ AirExpr *air_lower_construct(AikenLowering *lowering, const AirType *type, size_
     value->type = type;
     value->key = (int64_t)variant;
     for (size_t i = 0; i < value->count; i++) {
+        require_storable(lowering, type->variants[variant].fields[i]);
         value->operands[i] = fields[i];
     }
     return value;
@@ -204,6 +218,7 @@ static AirExpr *operate(AikenLowering *lowering, AikenOperator operation, const 
     };
     AirBuilder *builder = &lowering->builder;
     if (operation == AIKEN_EQUAL || operation == AIKEN_NOT_EQUAL) {
+        require_storable(lowering, type);
         AirExpr *same = air_make(builder, AIR_EQUAL, type, left, right);
         return operation == AIKEN_EQUAL ? same : air_not(builder, same);
     }

@@ -127,6 +127,17 @@ static void take_apart(AikenLowering *lowering, const Pattern *pattern, AirExpr 
     }
 }
 
+// Aiken defers nothing past guards that share one traced failure.
+static void mark_shared_failure(AirBuilder *builder, size_t first) {
+    size_t guards = 0;
+    for (size_t i = first; i < builder->statements.count; i++) {
+        AirExpr *value = builder->statements.items[i].value;
+        if (value->kind == AIR_GUARD) {
+            value->is_barrier = ++guards > 1;
+        }
+    }
+}
+
 // The variant to which the check before a cast can be narrowed.
 static ptrdiff_t cast_variant(const Pattern *pattern) {
     bool is_tagged = pattern->kind == PATTERN_VARIANT && pattern->type->kind == AIR_TYPE_CUSTOM;
@@ -164,7 +175,11 @@ void air_lower_assignment(AikenLowering *lowering, const AikenStatement *stateme
         air_lower_validate(lowering, pattern->type, variant, value, failure);
         value = air_lower_decode(lowering, pattern->type, value);
     }
+    size_t first = air_open(builder);
     take_apart(lowering, pattern, value, failure, variant != ANY_VARIANT);
+    if (failure->kind != AIR_FAIL) {
+        mark_shared_failure(builder, first);
+    }
 }
 
 // Decision trees
@@ -446,7 +461,7 @@ AirExpr *air_lower_soft_cast(AikenLowering *lowering, const AikenBranch *branch,
         AirExpr *is_valid =
             air_lower_is_valid(lowering, pattern->type, cast_variant(pattern), value);
         result = air_if(builder, is_valid, result, jump(builder, &mismatch));
-        result->is_barrier = pattern->type->variant_count > 0;
+        result->is_barrier = true;
     }
     return air_close(builder, opened, result);
 }

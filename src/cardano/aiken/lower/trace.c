@@ -5,7 +5,9 @@
 void air_lower_say(AikenLowering *lowering, AirExpr *text) {
     AirBuilder *builder = &lowering->builder;
     AirExpr *unit = air_unit(builder);
-    air_bind(builder, NULL, air_builtin(builder, UPLC_TRACE, text, unit));
+    AirExpr *trace = air_builtin(builder, UPLC_TRACE, text, unit);
+    trace->is_barrier = true;
+    air_bind(builder, NULL, trace);
 }
 
 static AirExpr *as_text(AikenLowering *lowering, const AikenExpr *expr) {

@@ -254,6 +254,6 @@ void air_lower_validate(AikenLowering *lowering, const AirType *type, ptrdiff_t 
     }
     AirExpr *is_valid = air_lower_is_valid(lowering, type, variant, data);
     AirExpr *guard = air_guard(builder, AIR_SHAPE_BOOL, NULL, is_valid, true, failure);
-    guard->is_barrier = type->variant_count > 0;
+    guard->is_barrier = type->kind != AIR_TYPE_DATA;
     air_bind(builder, NULL, guard);
 }
