@@ -52,6 +52,7 @@ def test_constructors_refuse(make, message):
 def test_constructors():
     assert gtx.ones({I: 2}, gtx.int8).asnumpy().tolist() == [1, 1]
     assert gtx.full({I: 1}, True).dtype == bool
+    assert gtx.zeros.partial(dtype=gtx.int16)({I: 1}).dtype == np.int16
     assert gtx.zeros({I: 0, K: 3}).shape == (0, 3)
     assert gtx.zeros({I: 5, K: 3}, gtx.ones({}, gtx.float32).dtype).ndarray.ctypes.data % 64 == 0
     assert gtx.as_connectivity([I, J], K, [[0, -1]]).skip_value == -1
@@ -102,5 +103,8 @@ def test_fields_can_be_copied_and_pickled(field):
 def test_domains():
     assert (I >= 1) & (I < 4) & (K == 2) == gtx.domain({I: (1, 4), K: (2, 3)})
     assert gtx.domain({I: (3, 1)}).is_empty()
+    box = gtx.domain({I: (2, 8), K: 4})
+    assert box.slice_at[1:-1, :2] == gtx.domain({I: (3, 7), K: 2})
+    assert box.replace(I, *gtx.domain({J: 1})).pop() == gtx.domain({J: 1})
     assert list(gtx.unit_range((2, 6))[1:-1]) == [3, 4]
     assert gtx.flip_staggered(gtx.flip_staggered(K)) == K != gtx.Dimension("K")

@@ -1,7 +1,7 @@
 """GT4Py's field view on NumPy alone, compiled for the CPU: `import tercet.field as gtx`."""
 
 from . import common, constructors, errors, experimental, ffront, typing
-from .backends import cpu, gtfn_cpu, gtfn_gpu, interpreter, itir_python
+from .backends import cpu, dace_cpu, dace_gpu, gtfn_cpu, gtfn_gpu, interpreter, itir_python
 from .constructors import (
     Device,
     DeviceType,
@@ -120,6 +120,8 @@ __all__ = [
     "cos",
     "cosh",
     "cpu",
+    "dace_cpu",
+    "dace_gpu",
     "domain",
     "empty",
     "errors",

@@ -14,8 +14,8 @@ cpu = Backend("cpu", interpret=False)
 interpreter = Backend("interpreter", interpret=True)
 """Evaluates Iterator IR point by point. It is slow, and needs no C compiler."""
 
-gtfn_cpu = cpu
+gtfn_cpu = dace_cpu = cpu
 itir_python = interpreter
 
-gtfn_gpu = Backend("gpu", interpret=False)
-"""Code that only imports this name keeps working. Choosing it is an error."""
+gtfn_gpu = dace_gpu = Backend("gpu", interpret=False)
+"""Code that only imports these names keeps working. Choosing one is an error."""

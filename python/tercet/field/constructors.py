@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
@@ -133,6 +134,11 @@ def as_connectivity(
     if skip_value is _FROM_DATA:
         skip_value = DEFAULT_SKIP_VALUE if (table.ndarray == DEFAULT_SKIP_VALUE).any() else None
     return Connectivity(table.domain, table.ndarray, codomain, skip_value)
+
+
+# As in GT4Py, `zeros.partial(dtype=float32)` is `zeros` with that argument given.
+for _constructor in (empty, zeros, ones, full, as_field, as_connectivity):
+    vars(_constructor)["partial"] = functools.partial(functools.partial, _constructor)
 
 
 class FieldConstructor:

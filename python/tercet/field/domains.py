@@ -271,6 +271,20 @@ class Domain:
     def dim_index(self, dim: Dimension) -> int | None:
         return self.dims.index(dim) if dim in self.dims else None
 
+    def replace(self, index: int | Dimension, *named_ranges: NamedRange) -> Domain:
+        """A domain with any number of ranges in the place of one."""
+        parts = list(self)
+        position = parts.index(self[index])
+        return Domain(*parts[:position], *named_ranges, *parts[position + 1 :])
+
+    def pop(self, index: int | Dimension = -1) -> Domain:
+        return self.replace(index)
+
+    @property
+    def slice_at(self) -> _Slicer:
+        """`domain.slice_at[1:-1, :]` is the part that those slices take from a field."""
+        return _Slicer(self)
+
     def __len__(self) -> int:
         return len(self.dims)
 
@@ -296,6 +310,17 @@ class Domain:
 
     def __str__(self) -> str:
         return f"Domain({', '.join(map(str, self))})"
+
+
+@dataclasses.dataclass(frozen=True)
+class _Slicer:
+    whole: Domain
+
+    def __getitem__(self, slices: slice | tuple[slice, ...]) -> Domain:
+        parts = zip(
+            self.whole.ranges, slices if isinstance(slices, tuple) else (slices,), strict=True
+        )
+        return Domain(dims=self.whole.dims, ranges=[indices[part] for indices, part in parts])
 
 
 DomainLike: TypeAlias = (

@@ -64,6 +64,7 @@ class Field(Generic[DimsT, ScalarT]):
     """Values on a domain. `Field(domain, array)` wraps an array of any strides, without a copy."""
 
     __slots__ = ("__weakref__", "domain", "ndarray")
+    array_ns = np
     __array_ufunc__ = None  # so that `np.float64(2) * field` comes to __rmul__
 
     def __init__(self, domain: domains.DomainLike, ndarray: npt.NDArray[Any]) -> None:
