@@ -103,7 +103,9 @@ def run_tercet(case: Case, tercet: Path) -> Path:
     awst = subprocess.run(
         [*command, "--emit=awst-json"], capture_output=True, timeout=TIME_LIMIT_SECONDS, check=False
     )
-    compile_into(folder, command, stamp=hashlib.sha256(awst.stdout or awst.stderr).hexdigest())
+    # Locations reach only comments and source maps, which are not compared.
+    tree = re.sub(rb'"source_location": ?\{[^{}]*\}', b"", awst.stdout or awst.stderr)
+    compile_into(folder, command, stamp=hashlib.sha256(tree).hexdigest())
     return folder
 
 

@@ -77,10 +77,10 @@ static AwstTxnValueList with_arguments(const Call *call, AwstTxnValueList fields
 static Builder *build_create(Call *call) {
     Library *library = call->library;
     AwstTxnValueList fields = {0};
-    inner_set(library, &fields, TXN_Fee, expr_uint64(library, call->span, 0));
+    inner_set(library, &fields, TXN_Fee, expr_uint64(library, call->self->span, 0));
     if (call->type->txn_type != TXN_TYPE_ANY) {
         inner_set(library, &fields, TXN_TypeEnum,
-                  transaction_type_constant(library, call->type->txn_type, call->span));
+                  transaction_type_constant(library, call->type->txn_type, call->self->span));
     }
     return call_result(call, AWST_NEW(library->arena, CreateInnerTransaction, call->span,
                                       call->type->wtype, .fields = with_arguments(call, fields)));
