@@ -6,9 +6,9 @@
 
 // Writes an array of roots. Types, methods and single evaluations are written at their first use,
 // and referred to afterwards.
-void awst_write_json(Context *context, AwstList roots, JsonWriter *writer);
+void awst_write_json(Context *context, AwstList roots, JsonWriter *json);
 
-void awst_write_json_schema(Arena *arena, JsonWriter *writer);
+void awst_write_json_schema(Arena *arena, JsonWriter *json);
 
 // Bytes as AWST spells them: base 85 in RFC 1924's alphabet, without padding.
 Str awst_base85(Arena *arena, Str bytes);
