@@ -63,6 +63,9 @@
 // The items of a tuple or an array that are each given a node. A box holds 2^15 bytes.
 #define LIMIT_ALGOPY_ITEMS 65536
 
+// Looking for a near name takes a pass over all names, and past this many errors nobody reads it.
+#define LIMIT_SUGGESTING_ERRORS 100
+
 // An Aiken type can double in size with each line, and so can the cases of a `when` with each
 // column. These bound the steps of one walk over a type, and of the check of one pattern.
 #define LIMIT_AIKEN_TYPE_STEPS 1000000

@@ -197,7 +197,7 @@ DOCSTRINGS = {
 
 @pytest.mark.parametrize("style", DOCSTRINGS)
 def test_docstrings(roots, style):
-    docstring = "Adds up.\n\nIt takes\na while.\n\nReally.\n\n" + DOCSTRINGS[style]
+    docstring = "Adds up.  \n\nIt takes\na while.\n\nReally.\n\n" + DOCSTRINGS[style]
     text = f'''
 from algopy import UInt64, subroutine
 @subroutine

@@ -28,7 +28,7 @@ def check(tercet, *paths, status):
     return tercet("algopy", "--check", "--message-format", "json", *paths, status=status)
 
 
-@pytest.mark.parametrize("files", cases())
+@pytest.mark.parametrize("files", list(cases()))
 def test_marked_lines(tercet, tmp_path, files):
     expected = {}
     for name, text in files.items():
@@ -78,3 +78,21 @@ def test_type_ignore(tercet, tmp_path, comment, status):
 def test_type_ignore_never_silences_what_cannot_be_compiled(tercet, tmp_path):
     (tmp_path / "case.py").write_text("SIZE = MISSING  # type: ignore\n")
     assert [error[:2] for error in check(tercet, "case.py", status=1).errors] == [(1, 8)]
+
+
+@pytest.mark.parametrize(
+    ("first", "doubled", "limit"),
+    [
+        ('"ab"', 'f"{{{0}}}{{{0}}}"', "1 MiB"),
+        ("bool", "tuple[{0}, {0}]", "65536"),
+        ("bool", "arc4.Tuple[{0}, {0}]", "65536"),
+    ],
+)
+def test_what_doubles_on_each_line_meets_a_limit(tercet, tmp_path, first, doubled, limit):
+    lines = [f"A{n + 1} = {doubled.format(f'A{n}')}" for n in range(80)]
+    (tmp_path / "case.py").write_text(
+        "\n".join(["from algopy import arc4", f"A0 = {first}", *lines])
+    )
+    line, _, message = check(tercet, "case.py", status=1).errors[0]
+    assert line <= 22
+    assert limit in message

@@ -76,6 +76,9 @@ bool constant_truth(const Builder *constant);
 
 // formatting.c: Python's ways to format constants. Each returns a str literal or poison.
 
+// Text that is put together from pieces stops growing at its limit, and is then refused.
+void format_append(Buffer *out, Str text);
+Builder *format_finish(Library *library, Buffer *out, Span span);
 // `conversion` is 'r', 's' or 'a', as after `!` in an f-string; or -1.
 Builder *format_value(Library *library, Builder *value, int conversion, Str specification, Span);
 // As Python quotes a string or bytes.

@@ -157,6 +157,9 @@ static Builder *report_missing(Library *library, const Reached *object, const Na
         diagnostic_error(library->context, span, "%s`%s` has %s `%s`",
                          object->way == THROUGH_SUPER ? "no base of " : "", object->class->name,
                          object->way == THROUGH_SUPER ? "a method" : "no member", name->text);
+    if (library->context->error_count > LIMIT_SUGGESTING_ERRORS) {
+        return builder_poison(library, span);
+    }
     Suggestion suggestion = {.wrong = name_str(name)};
     VEC_EACH (class, object->class->order) {
         MAP_EACH (entry, (*class)->methods) {

@@ -59,9 +59,9 @@ static Builder *f_string_build(Scope *scope, const PyNode *node) {
         if (!builder_str_value(value, &text)) {
             return value;
         }
-        buffer_add(&out, text);
+        format_append(&out, text);
     }
-    return builder_of_str(scope->library, buffer_str(&out), node->span);
+    return format_finish(scope->library, &out, node->span);
 }
 
 static Builder *formatted_value_build(Scope *scope, const PyNode *node) {
@@ -96,18 +96,19 @@ static Builder *join_build(Scope *scope, Str separator, const PyNode *call) {
     if ((list->kind != PY_LIST && list->kind != PY_TUPLE) || call->call.keywords.count) {
         return library_error(scope->library, list->span, "expected one list of strings to join");
     }
-    StrList pieces = {0};
-    VEC_EACH (item, list->kind == PY_LIST ? list->list.elts : list->tuple.elts) {
+    PyNodeList items = list->kind == PY_LIST ? list->list.elts : list->tuple.elts;
+    Buffer out = {.arena = scope->program->arena};
+    VEC_EACH (item, items) {
         Builder *piece =
             builder_expect(scope->library, operand_build(scope, *item), &pytype_str_literal);
         Str text;
         if (!builder_str_value(piece, &text)) {
             return piece;
         }
-        VEC_PUSH(scope->program->arena, &pieces, text);
+        format_append(&out, item == items.items ? STR("") : separator);
+        format_append(&out, text);
     }
-    return builder_of_str(scope->library, str_join(scope->program->arena, pieces, separator),
-                          call->span);
+    return format_finish(scope->library, &out, call->span);
 }
 
 static Builder *call_build(Scope *scope, const PyNode *node) {

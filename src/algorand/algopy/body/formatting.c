@@ -21,6 +21,22 @@ typedef struct {
     char type;
 } Specification;
 
+#define LONGEST_TEXT (LIMIT_ALGOPY_CONSTANT_BITS / 8)
+
+void format_append(Buffer *out, Str text) {
+    if (out->length <= LONGEST_TEXT) {
+        buffer_add(out, text);
+    }
+}
+
+Builder *format_finish(Library *library, Buffer *out, Span span) {
+    if (out->length > LONGEST_TEXT) {
+        return library_error(library, span, "this text is longer than the limit of %zu MiB",
+                             LONGEST_TEXT >> 20);
+    }
+    return builder_of_str(library, buffer_str(out), span);
+}
+
 static char take_one_of(Str *text, const char *choices) {
     if (text->length == 0 || !text->data[0] || !strchr(choices, text->data[0])) {
         return 0;
@@ -282,10 +298,10 @@ Builder *format_braces(Library *library, Str text, ArgumentList arguments, Span 
         if (!builder_str_value(field, &formatted)) {
             return field;
         }
-        buffer_add(&out, formatted);
+        format_append(&out, formatted);
         text = str_slice(text, (size_t)end + 1, text.length);
     }
-    return builder_of_str(library, buffer_str(&out), span);
+    return format_finish(library, &out, span);
 }
 
 // Rewrites `%-5d` as a specification. `text` starts after the percent sign.
@@ -322,12 +338,12 @@ Builder *format_percent(Library *library, Str text, Builder *value, Span span) {
         if (!builder_str_value(field, &formatted)) {
             return field;
         }
-        buffer_add(&out, formatted);
+        format_append(&out, formatted);
         fields++;
     }
     if (fields != 1) {
         return library_error(library, span, "expected one `%%` field for the value, found %zu",
                              fields);
     }
-    return builder_of_str(library, buffer_str(&out), span);
+    return format_finish(library, &out, span);
 }

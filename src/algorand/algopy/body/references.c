@@ -132,7 +132,8 @@ static Builder *report_unknown(Scope *scope, const Name *name, Span span) {
     const UserClass *class = scope->body ? scope->body->function->owner : NULL;
     if (class && (class_find_method(class, name, 0) || class_find_member(class, name, 0))) {
         diagnostic_hint(error, "did you mean `self.%s`?", name->text);
-    } else if (!hint_import(scope, error, name)) {
+    } else if (!hint_import(scope, error, name) &&
+               scope->program->context->error_count <= LIMIT_SUGGESTING_ERRORS) {
         Suggestion suggestion = {.wrong = name_str(name)};
         if (scope->body) {
             MAP_EACH (entry, scope->body->locals) {

@@ -228,13 +228,18 @@ static bool rules_out_default_create(const AwstNode *config) {
     return config->arc4_bare_method_config.create != AWST_CREATE_DISALLOW;
 }
 
-AbiMethodList arc4_contract_methods(Program *program, const UserClass *class) {
+AbiMethodList arc4_contract_methods(Program *program, UserClass *class) {
+    if (class->routed.count || !class->is_arc4) {
+        return class->routed;
+    }
     Arena *arena = program->arena;
     AbiMethodList methods = {0};
-    bool needs_create = class->is_arc4;
+    bool needs_create = true;
+    bool is_complete = true; // not if a decorator of one of its methods is asking
     Map resolved = class_resolve_methods(arena, class);
     MAP_EACH (entry, resolved) {
         const AbiMethod *method = arc4_method_describe(program, class, entry->value);
+        is_complete &= ((const UserFunction *)entry->value)->declaration == PROGRESS_DONE;
         if (method) {
             needs_create &= !rules_out_default_create(method->config);
             VEC_PUSH(arena, &methods, method);
@@ -247,6 +252,9 @@ AbiMethodList arc4_contract_methods(Program *program, const UserClass *class) {
         VEC_PUSH(arena, &methods,
                  ARENA_MAKE(arena, AbiMethod, DEFAULT_CREATE_METHOD, class->id, config,
                             .result = &pytype_none));
+    }
+    if (is_complete) {
+        class->routed = methods;
     }
     return methods;
 }

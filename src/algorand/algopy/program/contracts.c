@@ -84,7 +84,7 @@ static bool creates(const AwstNode *config) {
     return create != AWST_CREATE_DISALLOW;
 }
 
-static void add_default_create(Program *program, const UserClass *class, AwstList *methods) {
+static void add_default_create(Program *program, UserClass *class, AwstList *methods) {
     AbiMethodList routed = arc4_contract_methods(program, class);
     bool can_be_created = false;
     VEC_EACH (method, routed) {

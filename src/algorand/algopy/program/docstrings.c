@@ -300,7 +300,7 @@ static const char *describe(Arena *arena, StrList lines) {
         return NULL;
     }
     StrList paragraphs = {0};
-    VEC_PUSH(arena, &paragraphs, lines.items[0]);
+    VEC_PUSH(arena, &paragraphs, str_trim(lines.items[0]));
     for (size_t start = 1, end = 1; start < lines.count; start = end + 1) {
         for (end = start; end < lines.count && lines.items[end].length > 0;) {
             end++;

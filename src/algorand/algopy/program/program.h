@@ -164,10 +164,11 @@ struct UserClass {
     ClassKind kind;
     const PyType *record;
 
-    Map names;           // Name -> the PyNode that first defines it in the body
-    UserClassList order; // of method resolution, itself first
-    Map methods;         // Name -> UserFunction: its own, in the order written
-    Map members;         // Name -> StateMember: likewise
+    Map names;            // Name -> the PyNode that first defines it in the body
+    UserClassList order;  // of method resolution, itself first
+    Map methods;          // Name -> UserFunction: its own, in the order written
+    Map members;          // Name -> StateMember: likewise
+    AbiMethodList routed; // once known
     bool is_arc4;
     bool lists_abc;
     bool has_unknown_base; // so that a missing member is no news
@@ -280,6 +281,11 @@ void environment_add_paths(Arena *arena, CStringList *paths);
 // binding.c
 
 void module_bind(Module *module);
+// From the start of a compound statement to its colon, which comes next after `last_part`.
+Span header_span(const PyNode *statement, Span last_part);
+
+// symbols.c
+
 // NULL if there is none. It is never SYMBOL_PENDING once the modules are bound.
 Symbol *module_lookup(Module *module, const Name *name, Span span);
 // The symbol that a dotted name has so far, or NULL. It reports nothing.
@@ -290,8 +296,6 @@ void symbol_define(Module *module, Map *symbols, const Name *name, Symbol *symbo
 Symbol *symbol_create(Module *module, SymbolKind kind, const Name *name, Span span);
 // What a pending import stands for, or NULL while that is unknown. Others stand for themselves.
 Symbol *symbol_follow(Symbol *symbol);
-// From the start of a compound statement to its colon, which comes next after `last_part`.
-Span header_span(const PyNode *statement, Span last_part);
 
 // imports.c
 
@@ -397,7 +401,7 @@ AwstNode *arc4_method_config(UserFunction *method, const PyNode *call);
 const AbiMethod *arc4_method_describe(Program *program, const UserClass *class,
                                       UserFunction *method);
 // Those of a contract, with the method that is supplied when nothing else creates it.
-AbiMethodList arc4_contract_methods(Program *program, const UserClass *class);
+AbiMethodList arc4_contract_methods(Program *program, UserClass *class);
 
 #define DEFAULT_CREATE_METHOD "__algopy_default_create"
 
