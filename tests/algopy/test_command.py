@@ -96,13 +96,14 @@ def test_a_client_is_written_and_can_be_called(tercet, tmp_path, greeter, requir
 
 
 def test_awst_json_includes_imports_and_compiles(tercet, tmp_path, greeter, require):
+    puya = require("puya")
     main = "from greeter import Greeter\nclass Polite(Greeter):\n    pass\n"
     (tmp_path / "src/main.py").write_text(main)
     tercet("algopy", "src/main.py", "--output-awst-json", "--out-dir", tmp_path / "out")
     assert not list(tmp_path.rglob("Greeter.*"))
     options = {"compilation_set": {"greeter.Greeter": "."}, "output_teal": True}
     (tmp_path / "options.json").write_text(json.dumps(options))
-    command = [require("puya"), "--awst", "out/module.awst.json", "--options", "options.json"]
+    command = [puya, "--awst", "out/module.awst.json", "--options", "options.json"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert "TMPL_GREETING" in (tmp_path / "Greeter.approval.teal").read_text()
 
