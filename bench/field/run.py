@@ -31,7 +31,6 @@ ICON4PY_BACKENDS = {
     "gtfn": "gtfn_cpu",
     "dace": "dace_cpu",
 }
-GRIDS = ["structured", "mesh"]
 DEFAULT_BACKENDS = {
     "stencils": ["tercet", "tercet-f", "gtfn", "dace", "dace-c"],
     "icon4py": list(ICON4PY_BACKENDS),
@@ -60,7 +59,7 @@ def environment(options: argparse.Namespace, backend: str, threads: int) -> dict
 
 def commands(options: argparse.Namespace, backend: str) -> list[list[str]]:
     if options.suite == "stencils":
-        return [[options.python, "-O", str(HERE / "stencils.py"), grid] for grid in GRIDS]
+        return [[options.python, "-O", str(HERE / "stencils.py"), part] for part in options.parts]
     pytest = [options.python, "-O", "-m", "pytest", "-q", "-p", "icon4py_plugin", "-n0"]
     pytest += ["-p", "no:cacheprovider", "--benchmark-disable", "--datatest-skip"]
     pytest += ["--backend", ICON4PY_BACKENDS[backend], "--grid", f"{options.grid.resolve()}:80"]
@@ -80,7 +79,7 @@ def measure(options: argparse.Namespace, backend: str, threads: int) -> dict[str
         path.touch()
         variables = environment(options, backend, threads) | {"FIELD_BENCH_RESULTS": str(path)}
         for command in commands(options, backend):
-            unit_stride = backend != "dace-c" and "structured" not in command
+            unit_stride = backend != "dace-c" and (options.suite == "icon4py" or "mesh" in command)
             variables["GT4PY_UNSTRUCTURED_HORIZONTAL_HAS_UNIT_STRIDE"] = str(int(unit_stride))
             done = subprocess.run(
                 command, env=variables, cwd=folder, capture_output=True, text=True, check=False
@@ -122,6 +121,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cache", type=Path, required=True)
     parser.add_argument("--backends", nargs="+", help="-c and -f: on C and Fortran order")
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
+    parser.add_argument("--parts", nargs="+", default=["structured", "mesh"], help="of stencils")
     parser.add_argument("--icon4py", type=Path)
     parser.add_argument("--grid", type=Path)
     parser.add_argument("--marker", default="continuous_benchmarking", help="pytest's -m")

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -92,6 +93,11 @@ def nabla2(
     spread = divergence(wind, divergence_weights)
     curl = neighbor_sum(wind(V2E) * curl_weights, axis=V2EDim)
     return across * (spread(E2C[1]) - spread(E2C[0])) - along * (curl(E2V[1]) - curl(E2V[0]))
+
+
+@gtx.field_operator
+def triad(a: Cube, b: Cube) -> Cube:
+    return a + 3.0 * b
 
 
 def numpy_laplacian(a: Array) -> Array:
@@ -185,6 +191,31 @@ def structured_cases(side: int) -> Iterator[Case]:
     yield Case(name, tridiagonal, inputs, dims, lambda: numpy_tridiagonal(*rows), {})
 
 
+def triad_case(side: int) -> Iterator[Case]:
+    a, b = np.random.default_rng(3).random((2, side, side, LEVELS))
+    inputs = [field([X, Y, K], a), field([X, Y, K], b)]
+    yield Case(f"triad {side}", triad, inputs, [X, Y, K], lambda: a + 3.0 * b, {})
+
+
+def measure_tiny_call() -> None:
+    operator = laplacian if BACKEND.startswith("tercet") else laplacian.with_backend(backend())
+    a, out = field([X, Y, K], np.ones((6, 6, 4)), 1), field([X, Y, K], np.ones((4, 4, 4)))
+
+    def thousand_calls() -> None:
+        for _ in range(1000):
+            operator(a, out=out, offset_provider={})
+
+    thousand_calls()
+    if out.asnumpy().any():
+        sys.exit(f"the tiny Laplacian is wrong on {BACKEND}")
+    record(name="tiny laplacian", seconds=best_seconds(thousand_calls) / 1000)
+
+
+def peak_bytes() -> int:
+    status = Path("/proc/self/status").read_text()
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+
+
 def mesh_cases() -> Iterator[Case]:
     random, mesh = np.random.default_rng(2), triangular_mesh(MESH_SIDE)
     allocator = {} if BACKEND.startswith("tercet") else {"allocator": backend()}
@@ -220,21 +251,34 @@ def measure(case: Case) -> None:
     def call() -> None:
         operator(*case.inputs, out=out, offset_provider=case.tables)
 
-    wall, cpu = time.perf_counter(), cpu_seconds()
+    Path("/proc/self/clear_refs").write_text("5")  # the peak starts again from here
+    wall, cpu, peak = time.perf_counter(), cpu_seconds(), peak_bytes()
     call()
-    wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
+    wall, cpu, peak = time.perf_counter() - wall, cpu_seconds() - cpu, peak_bytes() - peak
     if not np.allclose(out.asnumpy(), expected, rtol=1e-11, atol=1e-11):
         sys.exit(f"{case.name} differs from NumPy on {BACKEND}")
     record(
         name=case.name,
         seconds=best_seconds(call),
         bytes=sum(value.ndarray.nbytes for value in [*case.inputs, out]),
+        extra_bytes=peak,
+        points=expected.size,
         first_call=wall,
         first_call_cpu=cpu,
     )
 
 
+def main(part: str) -> None:
+    parts = {
+        "structured": itertools.chain(structured_cases(248), structured_cases(256)),
+        "mesh": mesh_cases(),
+        "large": itertools.chain(triad_case(512), structured_cases(512)),
+    }
+    if part == "tiny":
+        measure_tiny_call()
+    for case in parts.get(part, []):
+        measure(case)
+
+
 if __name__ == "__main__":
-    structured = itertools.chain(structured_cases(248), structured_cases(256))
-    for each in structured if sys.argv[1] == "structured" else mesh_cases():
-        measure(each)
+    main(sys.argv[1])

@@ -102,9 +102,8 @@ static const char *offset_text(Emitter *self, const LoopInstruction *offset) {
                      previous ? previous : "");
 }
 
-// Of lane 0, but for the offsets of a gather or scatter.
-static const char *address_text(Emitter *self, const LoopInstruction *access) {
-    const char *address = emit_operand(self, access->operands[0]);
+// Of lane 0 from `address`, but for the offsets of a gather or scatter.
+static const char *address_text(Emitter *self, const LoopInstruction *access, const char *address) {
     return access->is_contiguous ? emit_text(self, "%s + (i%d + %" PRId64 "LL) * %zu", address,
                                              self->stage->stage->rank - 1, access->amount,
                                              dtype_size(access->storage->dtype))
@@ -113,7 +112,7 @@ static const char *address_text(Emitter *self, const LoopInstruction *access) {
 
 // The first arguments of a load or store helper.
 static const char *place_text(Emitter *self, const LoopInstruction *access) {
-    const char *address = address_text(self, access);
+    const char *address = address_text(self, access, emit_operand(self, access->operands[0]));
     if (access->is_contiguous) {
         return emit_text(self, "%s, %s", address, active_text(self, access));
     }
@@ -124,15 +123,26 @@ static const char *place_text(Emitter *self, const LoopInstruction *access) {
     return address;
 }
 
+static bool streams(const Emitter *self, const LoopInstruction *store) {
+    return store->is_streaming && (size_t)self->lanes * dtype_size(store->dtype) >= 32;
+}
+
 static void write_prefetch(Emitter *self, const LoopInstruction *access) {
     const LoopInstruction *offsets = access->operands[1];
     const char *lane = offsets ? emit_text(self, " + %s[0]", emit_operand(self, offsets)) : "";
-    buffer_line(&self->out, "__builtin_prefetch((void *)(%s%s + slot[%d].integer));",
-                address_text(self, access), lane, access->prefetch_slot);
-}
-
-static bool streams(const Emitter *self, const LoopInstruction *store) {
-    return store->is_streaming && (size_t)self->lanes * dtype_size(store->dtype) >= 32;
+    const char *address =
+        access->kind == LOOP_LOAD && access->operands[2]
+            ? emit_operand(self, access->operands[2])
+            : emit_text(self, "(%s + slot[%d].integer)", emit_operand(self, access->operands[0]),
+                        access->prefetch_slot);
+    // A store that bypasses the cache still needs its line if it fills only part of it.
+    const char *condition = streams(self, access)
+                                ? emit_text(self, "if ((%s) != ALL) ", active_text(self, access))
+                                : "";
+    if (!streams(self, access) || !self->is_whole) {
+        buffer_line(&self->out, "%s__builtin_prefetch((void *)(%s%s));", condition,
+                    address_text(self, access, address), lane);
+    }
 }
 
 static const char *load_text(Emitter *self, const LoopInstruction *load) {

@@ -132,7 +132,7 @@ static void make_plan(Context *context, void *data) {
     LoopProgram *program = loops_build(context, schedule);
 
     LaunchLibraries libraries = {NULL, runtime_sleef(runtime), runtime->cache.target,
-                                 runtime->thread_count};
+                                 runtime->schedule.thread_count};
     CSource source =
         emit_c(context, program, (EmitOptions){libraries.target, libraries.sleef != NULL});
     if (program->stages.count > 0) {

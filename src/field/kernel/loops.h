@@ -24,7 +24,8 @@ typedef enum {
     LOOP_OFFSET,
     LOOP_ADDRESS, // `slot` + operand 0, which may be NULL
     // At the address in operand 0, plus the offsets in operand 1 if it is there. Otherwise, with
-    // `is_contiguous`, plus (the vector counter + `amount`) elements.
+    // `is_contiguous`, plus (the vector counter + `amount`) elements. Operand 2, if it is there,
+    // is the address that operand 0 will soon have, to prefetch from.
     LOOP_LOAD,
     LOOP_STORE, // of operand 2, at the place that a load would read
     LOOP_CHECK, // fails the call if operand 0 holds anywhere in the box of `storage`

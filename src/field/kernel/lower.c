@@ -1,6 +1,9 @@
 // From the schedule's visits to loop IR.
 #include "field/kernel/loops.h"
 
+// How many columns ahead the neighbours of a column are prefetched.
+#define LOOKAHEAD 4
+
 // A value, and where computing it would read outside a field. Only `as_offset` gives faults.
 typedef struct {
     LoopInstruction *value;
@@ -33,6 +36,7 @@ typedef struct {
     LoopStage *target;
     Map instructions;
     Map lookups;
+    Map coming;
     Span span;
 } Lowering;
 
@@ -203,12 +207,47 @@ static LoopInstruction *outside(Lowering *self, const Coordinate *coordinate, It
     return either_fault(self, below, above);
 }
 
+// The same coordinate, a few steps later along the nest's `ahead` loop.
+static const Coordinate *coming(Lowering *self, const Coordinate *coordinate) {
+    const Coordinate *known = map_get(&self->coming, coordinate);
+    if (known) {
+        return known;
+    }
+    Coordinate *later = arena_copy(self->arena, coordinate, sizeof *coordinate);
+    if (coordinate->kind == COORDINATE_LOOKUP) {
+        later->base = coming(self, coordinate->base);
+    } else if (coordinate->kind == COORDINATE_LOOP &&
+               coordinate->dim == self->target->stage->nest->ahead) {
+        later->offset += LOOKAHEAD;
+    }
+    map_put(self->arena, &self->coming, coordinate, later);
+    return later;
+}
+
+// No stride leads from one neighbour's column to the next, so the table is read ahead instead.
+static LoopInstruction *coming_address(Lowering *self, const LoopInstruction *load) {
+    const Stage *stage = self->target->stage;
+    const Coordinate **at = ARENA_ARRAY(self->arena, const Coordinate *, ITIR_MAX_RANK);
+    bool jumps = false;
+    for (int i = 0; i < dim_set_count(load->storage->dims); i++) {
+        jumps |= load->at[i]->kind == COORDINATE_LOOKUP &&
+                 coordinate_loop(load->at[i]) == stage->nest->ahead;
+        at[i] = coming(self, load->at[i]);
+    }
+    bool is_column =
+        stage->nest->ahead != stage->vector_dim && (load->is_contiguous || load->operands[1]);
+    return jumps && is_column && load->storage->kind != STORAGE_SCRATCH
+               ? access(self, load->storage, at).operands[0]
+               : NULL;
+}
+
 static Lowered load(Lowering *self, Storage *storage, const Coordinate *const *at) {
     if (storage->transposed && storage->transposed->unit_dim == self->target->stage->vector_dim) {
         storage = storage->transposed;
     }
     LoopInstruction model = access(self, storage, at);
     model.kind = LOOP_LOAD;
+    model.operands[2] = coming_address(self, &model);
     if (storage->kind == STORAGE_TABLE && !model.is_contiguous && !model.operands[1]) {
         model.dtype = DTYPE_INT64; // one entry for all lanes widens before it is spread
     }
@@ -420,6 +459,7 @@ static void lower_stage(Lowering *self, const Stage *stage) {
     self->target = &VEC_LAST(self->program->stages);
     self->instructions = (Map){0};
     self->lookups = (Map){0};
+    self->coming = (Map){0};
     VEC_EACH (result, stage->results) {
         self->span = result->value->node->span;
         lower(self, result->value);

@@ -34,7 +34,7 @@ ScheduleOptions schedule_options(void) {
         cache_bytes ? cache_bytes : MIN(sysconf(_SC_LEVEL3_CACHE_SIZE), USUAL_CACHE_BYTES);
 #endif
     return (ScheduleOptions){number_from("TERCET_FIELD_TILE"),
-                             cache_bytes > 0 ? cache_bytes : USUAL_CACHE_BYTES};
+                             cache_bytes > 0 ? cache_bytes : USUAL_CACHE_BYTES, thread_count()};
 }
 
 const Target *runtime_target(void) {
@@ -58,9 +58,8 @@ KernelRuntime *kernel_runtime_create(void) {
         return NULL;
     }
     pthread_mutex_init(&runtime->lock, NULL);
-    runtime->thread_count = thread_count();
     runtime->schedule = schedule_options();
-    runtime->pool = pool_create(runtime->thread_count);
+    runtime->pool = pool_create(runtime->schedule.thread_count);
     runtime->context = context_create();
     if (!runtime->pool || !runtime->context ||
         !context_protect(runtime->context, read_settings, &runtime->cache)) {

@@ -24,7 +24,6 @@ typedef struct Workspace {
 struct KernelRuntime {
     Context *context; // holds the settings' strings
     CacheSettings cache;
-    size_t thread_count;
     ScheduleOptions schedule;
     ThreadPool *pool;
 

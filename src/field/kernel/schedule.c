@@ -323,6 +323,7 @@ static void expand_neighbor(Scheduler *self, Visit *visit, Place place) {
     lookup.column =
         node->kind == ITIR_NEIGHBOR ? constant(self, node->amount) : place.along[table->local];
     place.along[table->target] = coordinate(self, lookup);
+    visit->stage->nest->gathers |= table->origin == visit->stage->vector_dim;
     add_operand(self, visit, node->operands[0], &place);
 }
 
@@ -344,6 +345,7 @@ static void expand(Scheduler *self, Visit *visit) {
     case ITIR_SHIFT_BY:
         add_operand(self, visit, node->operands[0], &place);
         moved = (Coordinate){.kind = COORDINATE_DYNAMIC, .base = place.along[node->dim]};
+        visit->stage->nest->has_dynamic_shifts = true;
         moved.amount = visit->operands.items[0];
         place.along[node->dim] = coordinate(self, moved);
         add_operand(self, visit, node->operands[1], &place);

@@ -102,7 +102,9 @@ struct Nest {
     DimSet dims;
     DimSet tiled;   // all but the axes of scans
     DimSet shifted; // along which it reads at several offsets
-    ItirDim ahead;  // tiles are long in this dimension, and stages prefetch along it
+    bool gathers;   // neighbours along its innermost dimension
+    bool has_dynamic_shifts;
+    ItirDim ahead; // tiles are long in this dimension, and stages prefetch along it
     VEC(Stage *) stages;
     IndexBox box;
     int64_t tile[ITIR_MAX_DIMS];
@@ -129,6 +131,7 @@ typedef struct {
 typedef struct {
     int64_t fixed_tile;  // the length of every side of a tile, or 0 to have it chosen
     int64_t cache_bytes; // of the processor's last level
+    size_t thread_count;
 } ScheduleOptions;
 
 typedef struct {
@@ -156,6 +159,14 @@ static inline Storage *schedule_table(const Schedule *schedule, int32_t table) {
 // Whether `as_offset` has a part in it, so that only the kernel can tell if it is in range.
 static inline bool coordinate_is_dynamic(const Coordinate *coordinate) {
     return coordinate->kind == COORDINATE_DYNAMIC;
+}
+
+// The loop that it follows or is looked up from, or ITIR_NO_DIM.
+static inline ItirDim coordinate_loop(const Coordinate *coordinate) {
+    while (coordinate->base) {
+        coordinate = coordinate->base;
+    }
+    return coordinate->kind == COORDINATE_LOOP ? coordinate->dim : ITIR_NO_DIM;
 }
 
 // Parts of schedule_build, in layout.c and tiles.c.

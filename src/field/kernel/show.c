@@ -85,7 +85,7 @@ void kernel_print(Context *context, const ItirStencil *stencil, const KernelCall
     }
     Domains domains = domains_infer(context, stencil, &arguments);
     Schedule *schedule = schedule_build(
-        context, &domains, aliases, call ? schedule_options() : (ScheduleOptions){0, INT64_MAX});
+        context, &domains, aliases, call ? schedule_options() : (ScheduleOptions){0, INT64_MAX, 1});
     LoopProgram *program = loops_build(context, schedule);
     if (stage == KERNEL_STAGE_SCHEDULE) {
         schedule_print(schedule, out);

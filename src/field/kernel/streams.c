@@ -21,17 +21,14 @@ typedef struct {
 static bool is_stream(const Stage *stage, const LoopInstruction *access) {
     bool touches_memory = access->kind == LOOP_LOAD || access->kind == LOOP_STORE;
     return touches_memory && access->live && access->storage->kind != STORAGE_SCRATCH &&
-           !access->is_streaming && dim_set_has(access->varies, stage->nest->ahead);
+           dim_set_has(access->varies, stage->nest->ahead);
 }
 
 // The storage's dimension whose index changes with the nest's `ahead` loop.
 static ItirDim moving_dim(const Stage *stage, const LoopInstruction *access) {
     DIM_EACH (dim, access->storage->dims) {
         const Coordinate *at = access->at[dim_set_rank(access->storage->dims, dim)];
-        while (at->base) {
-            at = at->base;
-        }
-        if (at->kind == COORDINATE_LOOP && at->dim == stage->nest->ahead) {
+        if (coordinate_loop(at) == stage->nest->ahead) {
             return dim;
         }
     }
@@ -49,7 +46,8 @@ static Str stream_key(Arena *arena, const LoopInstruction *access) {
         if (at->kind == COORDINATE_CONSTANT && dim_set_count(access->varies) > 1) {
             key->places[i] = at->offset;
         } else if (at->kind == COORDINATE_LOOKUP) {
-            key->places[i] = (int64_t)(uintptr_t)at;
+            key->places[i] = (int64_t)(uintptr_t)(access->operands[1] ? access->operands[1]
+                                                                      : access->operands[0]);
         }
     }
     return (Str){(const char *)key, sizeof *key};
@@ -80,8 +78,9 @@ static void add_prefetches(Arena *arena, LoopProgram *program, const LoopStage *
     MAP_EACH (entry, leaders) {
         const LoopInstruction *access = entry->value;
         bool is_whole = dim_set_has(access->varies, stage->vector_dim);
-        bytes +=
-            is_whole ? (int64_t)dtype_size(access->storage->dtype) * points_per_step(stage) : 0;
+        bytes += is_whole && !access->is_streaming
+                     ? (int64_t)dtype_size(access->storage->dtype) * points_per_step(stage)
+                     : 0;
     }
     bool descends =
         stage->scan && stage->scan->node->dim == stage->nest->ahead && !stage->scan->node->forward;
@@ -90,6 +89,7 @@ static void add_prefetches(Arena *arena, LoopProgram *program, const LoopStage *
         bool is_whole = dim_set_has(access->varies, stage->vector_dim);
         int64_t steps = is_whole ? MAX(BYTES_IN_FLIGHT / bytes, 1) : SCALAR_STEPS;
         steps = descends ? -steps : steps;
+        steps = access->kind == LOOP_LOAD && access->operands[2] ? 0 : steps;
         access->prefetch_slot = (int32_t)program->slots.count;
         VEC_PUSH(arena, &program->slots,
                  {SLOT_CONSTANT, steps * access->storage->strides[moving_dim(stage, access)]});
@@ -122,13 +122,19 @@ void loops_plan_streams(Context *context, LoopProgram *program) {
     // An ordinary store first reads its cache line, which pays only if the line then stays cached.
     bool overflows =
         bytes_touched(program->schedule) > (double)program->schedule->options.cache_bytes;
+    bool temporaries_overflow =
+        (int64_t)program->schedule->temporary_size > program->schedule->options.cache_bytes;
     VEC_EACH (stage, program->stages) {
         VEC_EACH (item, stage->instructions) {
             LoopInstruction *store = *item;
             store->prefetch_slot = LOOP_NO_SLOT;
-            store->is_streaming = overflows && store->kind == LOOP_STORE && store->is_contiguous &&
-                                  store->storage->kind == STORAGE_OUTPUT &&
-                                  !is_also_read(program, store->storage);
+            if (store->kind == LOOP_STORE && store->is_contiguous && !stage->stage->scan) {
+                StorageKind kind = store->storage->kind;
+                store->is_streaming = kind == STORAGE_TEMPORARY
+                                          ? temporaries_overflow
+                                          : kind == STORAGE_OUTPUT && overflows &&
+                                                !is_also_read(program, store->storage);
+            }
         }
         if (dim_set_has(stage->stage->dims, stage->stage->nest->ahead)) {
             add_prefetches(context->arena, program, stage);

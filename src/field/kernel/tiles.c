@@ -15,6 +15,7 @@ enum {
     SHORTEST_ROW = 128,
     SLAB_POINTS = 1024,
     MOST_STEPS = 128,
+    GATHERED_ROW = 32768,
     // A scan needs a few independent vectors to hide the latency of each step.
     SCAN_COLUMNS = 32,
 };
@@ -158,6 +159,46 @@ static ItirDim choose_ahead(const Nest *nest, const NestNeeds *needs, const Itir
     return rank ? order[MAX(rank - 2, 0)] : ITIR_NO_DIM;
 }
 
+// What is left for the dimensions that have no length yet.
+typedef struct {
+    int64_t points; // in the tile
+    int64_t slab;   // in one step along the `ahead` dimension
+} Budget;
+
+// Neighbours are scattered over a level, so it is best finished while it is still cached.
+static bool takes_whole_levels(const Nest *nest, const ItirDim *order, int rank) {
+    return nest->gathers && !nest->has_dynamic_shifts && rank == 2 && nest->tiled == nest->dims &&
+           range_length(nest->box.along[order[0]]) > 1;
+}
+
+static int64_t wanted_length(const Schedule *schedule, const Nest *nest, const NestNeeds *needs,
+                             const ItirDim *order, int position, Budget budget) {
+    int rank = dim_set_count(nest->dims);
+    ItirDim dim = order[position];
+    bool is_innermost = position == rank - 1;
+    if (rank == 1) {
+        return budget.points;
+    }
+    if (takes_whole_levels(nest, order, rank)) {
+        // Each tile works out its indices again, so there are only enough to keep threads busy.
+        int64_t threads = (int64_t)schedule->options.thread_count;
+        int64_t tiles = threads > 1 ? 2 * threads : 1;
+        return is_innermost ? GATHERED_ROW
+                            : (range_length(nest->box.along[dim]) + tiles - 1) / tiles;
+    }
+    if (is_innermost) {
+        return MIN(MAX(MIN(budget.slab, budget.points), SHORTEST_ROW), LONGEST_ROW);
+    }
+    if (needs->has_transposes) {
+        return position == rank - 2 ? SCAN_COLUMNS : 1;
+    }
+    if (dim == nest->ahead) {
+        return MIN(budget.points, MOST_STEPS);
+    }
+    bool is_in_slab = schedule->preference[dim] > schedule->preference[nest->ahead];
+    return is_in_slab ? MIN(budget.slab, budget.points) : budget.points;
+}
+
 // One step along the `ahead` dimension covers a slab of points, which is kept small enough for the
 // first level of cache. The tile is as many steps long as its scratch allows.
 static void choose_tile(const Schedule *schedule, Nest *nest) {
@@ -166,40 +207,28 @@ static void choose_tile(const Schedule *schedule, Nest *nest) {
     int rank = schedule_order_dims(schedule, nest->dims, order);
     nest->ahead = choose_ahead(nest, &needs, order, rank);
 
-    int64_t points =
-        needs.scratch_per_point ? SCRATCH_BYTES / needs.scratch_per_point : TILE_POINTS;
-    int64_t slab = SLAB_POINTS;
+    Budget budget = {needs.scratch_per_point ? SCRATCH_BYTES / needs.scratch_per_point
+                                             : TILE_POINTS,
+                     SLAB_POINTS};
     DIM_EACH (dim, nest->dims & ~nest->tiled) {
         nest->tile[dim] = range_length(nest->box.along[dim]);
-        points /= nest->tile[dim];
-        slab /= dim == nest->ahead ? 1 : nest->tile[dim];
+        budget.points /= nest->tile[dim];
+        budget.slab /= dim == nest->ahead ? 1 : nest->tile[dim];
     }
-    bool is_in_slab = true;
-    for (int i = rank - 1; i >= 0; i--) {
-        ItirDim dim = order[i];
-        is_in_slab &= dim != nest->ahead;
+    for (int position = rank - 1; position >= 0; position--) {
+        ItirDim dim = order[position];
         if (!dim_set_has(nest->tiled, dim)) {
             continue;
         }
-        int64_t wanted = is_in_slab ? MIN(slab, points) : points;
-        int64_t multiple = 1;
-        if (i == rank - 1) {
-            wanted = rank == 1 ? points : MIN(MAX(wanted, SHORTEST_ROW), LONGEST_ROW);
-            multiple = VECTOR_BYTES / 4;
-        } else if (needs.has_transposes && i == rank - 2) {
-            wanted = SCAN_COLUMNS;
-            multiple = VECTOR_BYTES / 8;
-            points = 0;
-        }
-        wanted = dim == nest->ahead && rank > 1 ? MIN(wanted, MOST_STEPS) : wanted;
-        wanted = MAX(MAX(wanted, 4 * needs.halo[dim]), 1);
-        if (schedule->options.fixed_tile > 0) {
-            wanted = schedule->options.fixed_tile;
-            multiple = 1;
-        }
-        nest->tile[dim] = even_tile(range_length(nest->box.along[dim]), wanted, multiple);
-        points /= nest->tile[dim];
-        slab /= nest->tile[dim];
+        int64_t extent = range_length(nest->box.along[dim]);
+        int64_t wanted = wanted_length(schedule, nest, &needs, order, position, budget);
+        bool is_vectorised = position >= rank - 1 - needs.has_transposes;
+        nest->tile[dim] = schedule->options.fixed_tile > 0
+                              ? MIN(extent, schedule->options.fixed_tile)
+                              : even_tile(extent, MAX(MAX(wanted, 4 * needs.halo[dim]), 1),
+                                          is_vectorised ? VECTOR_BYTES / 4 : 1);
+        budget.points /= nest->tile[dim];
+        budget.slab /= nest->tile[dim];
     }
 }
 
