@@ -172,7 +172,8 @@ def _describe_collection(cls: Any) -> Description | None:
     if dataclasses.is_dataclass(cls):
         members = dataclasses.fields(cls)
         # Code that runs on construction would be lost inside an operator.
-        if hasattr(cls, "__post_init__") or not members or not all(each.init for each in members):
+        is_plain = cls.__dataclass_params__.init and not hasattr(cls, "__post_init__")  # type: ignore[attr-defined]
+        if not (is_plain and members and all(each.init for each in members)):
             return None
         keyword_only = [member.name for member in members if member.kw_only]
     elif issubclass(cls, tuple) and hasattr(cls, "_fields") and _member_annotations(cls):

@@ -1,5 +1,7 @@
 """What each construct of the language computes, in kernels and in the interpreter."""
 
+# ruff: noqa: SIM300 (a dimension is no constant, and may stand on either side)
+
 import dataclasses
 import enum
 import math
@@ -242,6 +244,33 @@ def test_sparse_fields(run):
     )
     present = np.where(table >= 0, A[table] * weight, 0.0)
     assert_array_equal(result, present.sum(axis=1) + weight[:, 1] * A[table[:, 0]])
+
+
+def test_an_offset_is_found_by_its_tag_among_other_dimensions(run):
+    member = gtx.Dimension("AnEnsembleMember")
+    to_cells = gtx.FieldOffset("sides", source=Cell, target=(Edge, E2CDim))
+
+    @gtx.field_operator
+    def op(c: gtx.Field[[member, Cell], float]):
+        return neighbor_sum(c(to_cells) + 1.0, axis=E2CDim)
+
+    table = gtx.as_connectivity([Edge, E2CDim], Cell, [[0, 1], [5, -1]])
+    cells = gtx.as_field([member, Cell], SHEET)
+    result = run(op, cells, domain={member: 3, Edge: 2}, offset_provider={"sides": table})
+    assert_array_equal(result.T, [SHEET[:, 0] + SHEET[:, 1] + 2.0, SHEET[:, 5] + 1.0])
+
+
+def test_every_comparison_of_a_dimension(run):
+    @gtx.field_operator
+    def op(n: int32):
+        left = concat_where(I < n, 1, 0) + concat_where(I <= n, 2, 0) + concat_where(I == n, 4, 0)
+        right = concat_where(n < I, 8, 0) + concat_where(n <= I, 16, 0)
+        return left + right + concat_where(n != I, 32, 0) + concat_where((I > n) ^ (I >= 2), 64, 0)
+
+    i = np.arange(6)
+    for n in (-1, 0, 3, 5, 6):
+        holds = [i < n, i <= n, i == n, n < i, n <= i, n != i, (i > n) ^ (i >= 2)]
+        assert_array_equal(run(op, n, dtype=int32), 2 ** np.arange(7) @ holds)
 
 
 def test_domains_are_values(run):

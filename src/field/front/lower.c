@@ -98,12 +98,25 @@ static const ItirNode *lower_chain(Lowering *lowering, const FoastExpr *chain) {
     return value;
 }
 
+// The horizontal dimension whose neighbours `local` counts. Of several, a known table tells which.
+static ItirDim reduction_origin(Lowering *lowering, const Dimensions *dims, ItirDim local) {
+    ItirDim origin = ITIR_NO_DIM;
+    for (int axis = 0; dims->items[axis]->kind == DIMENSION_HORIZONTAL; axis++) {
+        ItirDim dim = lower_dimension(lowering, dims->items[axis]);
+        VEC_EACH (table, lowering->builder.stencil->tables) {
+            if (table->origin == dim && table->local == local) {
+                return dim;
+            }
+        }
+        origin = axis ? origin : dim;
+    }
+    return origin;
+}
+
 static const ItirNode *lower_reduction(Lowering *lowering, const FoastExpr *call, Leaves operands) {
     const FieldType *type = call->operands.items[0]->type;
-    const Dimension *first = type->dims.items[0];
-    ItirDim origin =
-        first->kind == DIMENSION_HORIZONTAL ? lower_dimension(lowering, first) : ITIR_NO_DIM;
     ItirDim local = lower_dimension(lowering, foast_local_dimension(type));
+    ItirDim origin = reduction_origin(lowering, &type->dims, local);
     return itir_reduce(&lowering->builder, call->builtin.op, operands[0], origin, local);
 }
 
