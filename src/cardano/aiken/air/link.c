@@ -211,8 +211,12 @@ static AirExpr *copy_block(Linker *linker, const AirExpr *block, Binding *scope)
         if (variable) {
             scope[variable->index] = bind(linker, variable, block->operands[i], scope);
         } else {
-            air_bind(linker->builder, NULL, copy(linker, block->operands[i], scope));
-            linker->depth += block->operands[i]->is_barrier;
+            AirExpr *copied = copy(linker, block->operands[i], scope);
+            if (copied->kind != AIR_CONSTANT) {
+                air_bind(linker->builder, NULL, copied);
+            }
+            // A call that has been applied in place is a barrier no more.
+            linker->depth += block->operands[i]->is_barrier && copied->is_barrier;
         }
     }
     AirExpr *result = copy(linker, air_last(block), scope);

@@ -34,6 +34,12 @@ AirExpr *air_lower_construct(AikenLowering *lowering, const AirType *type, size_
     return value;
 }
 
+void air_lower_barrier(AikenLowering *lowering) {
+    AirExpr *nothing = air_unit(&lowering->builder);
+    nothing->is_barrier = true;
+    air_bind(&lowering->builder, NULL, nothing);
+}
+
 // To Aiken, reading any number of a record's fields at once is one use of the record, which may
 // therefore be deferred.
 AirExpr *air_lower_subject(AikenLowering *lowering, const AirType *type, AirExpr *value) {
@@ -237,6 +243,12 @@ static AirExpr *lower_chain(AikenLowering *lowering, const AikenExpr *expr) {
         if (expr == lowering->current->assertion && link == &VEC_LAST(expr->chain.links)) {
             left = show_operand(lowering, type, left);
             right = show_operand(lowering, type, right);
+        }
+        if (type->kind == AIR_TYPE_BOOL && left->kind != AIR_CONSTANT && right->kind != AIR_CONSTANT) {
+            // Aiken writes the right side out twice, so nothing in it has just one use.
+            size_t before = air_open(&lowering->builder);
+            air_lower_barrier(lowering);
+            right = air_close(&lowering->builder, before, right);
         }
         left = operate(lowering, link->operation, type, left, right);
     }

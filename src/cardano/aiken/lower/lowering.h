@@ -68,6 +68,8 @@ AirExpr *air_lower_decode(AikenLowering *lowering, const AirType *type, AirExpr 
 AirExpr *air_lower_construct(AikenLowering *lowering, const AirType *type, size_t variant,
                              AirExpr *const *fields);
 
+// Adds a statement that does nothing, but that no binding is deferred past.
+void air_lower_barrier(AikenLowering *lowering);
 // Names a value that is about to be taken apart.
 AirExpr *air_lower_subject(AikenLowering *lowering, const AirType *type, AirExpr *value);
 

@@ -71,7 +71,6 @@ static void require_call(Check *check, Instance *instance, AirExpr *argument) {
     if (check->is_soft) {
         require(check, AIR_SHAPE_BOOL, call, true);
     } else {
-        call->is_barrier = true;
         air_bind(check->builder, NULL, call);
     }
 }
@@ -244,12 +243,33 @@ AirExpr *air_lower_is_valid(AikenLowering *lowering, const AirType *type, ptrdif
     return finish(&check, verdict(&check, true));
 }
 
+// Whether Aiken hands the code after this check to a function, as a callback.
+static bool takes_callback(const AirType *type) {
+    return type->kind == AIR_TYPE_CUSTOM || (type->kind == AIR_TYPE_LIST && !holds_any_data(type));
+}
+
+// Aiken defers no binding into a callback, unless it inlines the function that takes it. For a
+// constructor pattern or a tuple, it checks the fields in place.
+static void limit_deferral(AikenLowering *lowering, const AirType *type, ptrdiff_t variant) {
+    if (variant == ANY_VARIANT && takes_callback(type)) {
+        VEC_LAST(lowering->builder.statements).value->is_barrier = true;
+        return;
+    }
+    const AirVariant *checked = type->variant_count > 0 ? &type->variants[MAX(variant, 0)] : NULL;
+    for (size_t i = 0; checked && i < checked->arity; i++) {
+        if (takes_callback(checked->fields[i])) {
+            air_lower_barrier(lowering);
+        }
+    }
+}
+
 void air_lower_validate(AikenLowering *lowering, const AirType *type, ptrdiff_t variant,
                         AirExpr *data, AirExpr *failure) {
     AirBuilder *builder = &lowering->builder;
     if (failure->kind == AIR_FAIL) {
         Check check = begin(lowering, false);
         check_value(&check, type, variant, data);
+        limit_deferral(lowering, type, variant);
         return;
     }
     AirExpr *is_valid = air_lower_is_valid(lowering, type, variant, data);

@@ -68,6 +68,12 @@ test taking_a_record_apart_is_one_use() {
   }
 }
 
+test a_let_does_not_wait_past_the_check_of_a_list() fail {
+  let n = 1 / zero(2)
+  expect _: List<Int> = as_data([zero(1)])
+  zero(1) == 0 || n == 1
+}
+
 test a_let_with_two_uses_does_not_wait() fail {
   let n = 1 / zero(2)
   zero(1) == 0 || n == n
