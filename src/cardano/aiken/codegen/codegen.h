@@ -15,7 +15,7 @@ void air_gather_checks(AirProgram *program);
 // Sets the program's `term`.
 void air_emit(AirProgram *program);
 
-// share.c: closed terms that a script may bind once, at its top, instead of repeating them.
+// share.c: closed terms that a script may bind once, instead of repeating them.
 
 typedef struct SharedTerm SharedTerm;
 
@@ -34,10 +34,21 @@ enum {
     SITE_IN_LOOP = 8,
 };
 
+// A part of the script that runs at most once: all of it, or an arm of a test outside any function.
+typedef struct Region Region;
+
+struct Region {
+    Region *parent;
+    size_t depth;
+    UplcTerm *term;
+    VEC(SharedTerm *) bound;
+};
+
 // Where the term is needed.
 typedef struct {
     Span span;
     size_t weight; // how often it is taken to run
+    Region *region;
 } Site;
 
 // Each gives a term that air_sharing_finish may yet turn into a variable.
@@ -45,7 +56,8 @@ UplcTerm *air_sharing_constant(Sharing *sharing, Site site, const UplcConstant *
 // With its forces, and applied to `first` unless that is NULL.
 UplcTerm *air_sharing_builtin(Sharing *sharing, Site site, UplcBuiltin builtin,
                               const UplcConstant *first);
-UplcTerm *air_sharing_finish(Sharing *sharing, UplcTerm *body);
+// Binds each shared term in the smallest region that holds its sites.
+void air_sharing_finish(Sharing *sharing);
 
 // `function` applied to all of `arguments`. It may be evaluated after them.
 UplcTerm *air_apply_all(Arena *arena, AirGoal goal, Span span, UplcTerm *function,

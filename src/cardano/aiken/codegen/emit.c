@@ -289,6 +289,19 @@ static UplcTerm *emit_test(Emitter *emitter, const Test *test) {
     }
 }
 
+static UplcTerm *emit_region(Emitter *emitter, const AirExpr *expr) {
+    Region *outer = emitter->site.region;
+    if (outer && (emitter->site.weight > SITE_PLAIN || expr->count == 0)) {
+        return emit(emitter, expr);
+    }
+    Region *region =
+        ARENA_MAKE(emitter->arena, Region, outer, .depth = outer ? outer->depth + 1 : 0);
+    emitter->site.region = region;
+    region->term = emit(emitter, expr);
+    emitter->site.region = outer;
+    return region->term;
+}
+
 static UplcTerm *emit_switch(Emitter *emitter, const AirExpr *choice) {
     Test test = {choice, .count = choice->count - 1, .keys = choice->keys,
                  .groups = choice->variables};
@@ -297,7 +310,7 @@ static UplcTerm *emit_switch(Emitter *emitter, const AirExpr *choice) {
     for (size_t i = 0; i < test.count; i++) {
         declare_fields(emitter, test.groups ? test.groups[i] : NULL,
                        arity_of(choice, test.keys[i]));
-        test.arms[i] = emit(emitter, choice->operands[i + 1]);
+        test.arms[i] = emit_region(emitter, choice->operands[i + 1]);
     }
     return emit_test(emitter, &test);
 }
@@ -667,5 +680,6 @@ void air_emit(AirProgram *program) {
         .has_case = air_has_builtin_case(program),
         .is_plain = program->options.goal == AIR_OPTIMIZE_NONE,
     };
-    program->term = air_sharing_finish(&emitter.sharing, emit(&emitter, program->root));
+    program->term = emit_region(&emitter, program->root);
+    air_sharing_finish(&emitter.sharing);
 }

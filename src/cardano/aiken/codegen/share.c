@@ -1,4 +1,4 @@
-// Binds repeated constants and builtins once, at the top of a script, where that pays.
+// Binds repeated constants and builtins once, where that pays.
 #include "cardano/aiken/codegen/codegen.h"
 #include "cardano/uplc/flat.h"
 
@@ -20,6 +20,8 @@ struct SharedTerm {
     const UplcConstant *constant; // or NULL
     UplcTermList sites;
     size_t runs;
+    Region *region;
+    UplcBinder *binder;
     SharedTerm *next; // with the same hash
 };
 
@@ -46,6 +48,17 @@ static UplcTerm *spell_out(Arena *arena, Span span, int builtin, const UplcConst
     return constant ? uplc_apply(arena, span, term, uplc_constant(arena, span, constant)) : term;
 }
 
+static Region *around_both(Region *a, Region *b) {
+    while (a != b) {
+        if (a->depth >= b->depth) {
+            a = a->parent;
+        } else {
+            b = b->parent;
+        }
+    }
+    return a;
+}
+
 static UplcTerm *add_site(Sharing *sharing, Site site, int builtin, const UplcConstant *constant) {
     Arena *arena = sharing->arena;
     UplcTerm *term = spell_out(arena, site.span, builtin, constant);
@@ -68,6 +81,7 @@ static UplcTerm *add_site(Sharing *sharing, Site site, int builtin, const UplcCo
     }
     VEC_PUSH(arena, &shared->sites, term);
     shared->runs += site.weight;
+    shared->region = shared->region ? around_both(shared->region, site.region) : site.region;
     return term;
 }
 
@@ -107,26 +121,39 @@ static bool pays_to_share(const Sharing *sharing, const SharedTerm *shared) {
     return saved_bits + (sharing->goal == AIR_OPTIMIZE_COST ? saved_steps * BITS_PER_STEP : 0) > 0;
 }
 
-UplcTerm *air_sharing_finish(Sharing *sharing, UplcTerm *body) {
+static void bind_in(const Sharing *sharing, const Region *region) {
     Arena *arena = sharing->arena;
+    UplcTerm *body = arena_copy(arena, region->term, sizeof(UplcTerm));
     Span span = body->span;
-    UplcTermList values = {0};
-    VEC(UplcBinder *) binders = {0};
+    size_t count = region->bound.count;
+    UplcTerm **values = ARENA_ARRAY(arena, UplcTerm *, count);
+    for (size_t i = count; i-- > 0;) {
+        const SharedTerm *shared = region->bound.items[i];
+        values[i] = spell_out(arena, span, shared->builtin, shared->constant);
+        body = uplc_lambda(arena, span, shared->binder, body);
+    }
+    *region->term = *air_apply_all(arena, sharing->goal, span, body, values, count);
+}
+
+void air_sharing_finish(Sharing *sharing) {
+    Arena *arena = sharing->arena;
+    VEC(Region *) regions = {0};
     VEC_EACH (each, sharing->terms) {
-        const SharedTerm *shared = *each;
+        SharedTerm *shared = *each;
         if (!pays_to_share(sharing, shared)) {
             continue;
         }
         const char *name = shared->builtin < 0 ? "constant" : uplc_builtins[shared->builtin].name;
-        UplcBinder *binder = uplc_binder(arena, name);
-        VEC_PUSH(arena, &binders, binder);
-        VEC_PUSH(arena, &values, spell_out(arena, span, shared->builtin, shared->constant));
+        shared->binder = uplc_binder(arena, name);
         VEC_EACH (site, shared->sites) {
-            **site = (UplcTerm){.kind = UPLC_VARIABLE, .span = (*site)->span, .binder = binder};
+            **site = *uplc_variable(arena, (*site)->span, shared->binder);
         }
+        if (shared->region->bound.count == 0) {
+            VEC_PUSH(arena, &regions, shared->region);
+        }
+        VEC_PUSH(arena, &shared->region->bound, shared);
     }
-    for (size_t i = binders.count; i-- > 0;) {
-        body = uplc_lambda(arena, span, binders.items[i], body);
+    VEC_EACH (region, regions) {
+        bind_in(sharing, *region);
     }
-    return air_apply_all(arena, sharing->goal, span, body, values.items, values.count);
 }

@@ -13,7 +13,7 @@ enum {
 // An expression whose value becomes that of the whole.
 typedef struct {
     AirExpr **slot;
-    const AirExpr *value;
+    const AirExpr *value; // as it was found
 } Exit;
 
 typedef struct {
@@ -45,7 +45,7 @@ static size_t collect(Threader *threader, AirExpr **slot, const AirVariable *sel
         VEC_PUSH(arena, &threader->path, expr);
         return calls;
     }
-    if (air_is_loop(expr) && !self && !expr->operands[0]->is_check) {
+    if (air_is_loop(expr) && !expr->operands[0]->is_check) {
         AirExpr *lambda = expr->operands[0];
         size_t exits = threader->exits.count;
         size_t path = threader->path.count;
@@ -182,9 +182,7 @@ static bool pays_to_switch_exits(const Threader *threader, const AirExpr *choice
         }
     }
     for (size_t i = 0; i < arms; i++) {
-        // Inside a loop, a large arm would keep what it needs from being computed late.
-        bool can_move = entries[i] + unknown <= 1 && !threader->has_loop;
-        if (!can_move && !is_tiny(choice->operands[i + 1])) {
+        if (entries[i] + unknown > 1 && !is_tiny(choice->operands[i + 1])) {
             return false;
         }
     }
