@@ -5,7 +5,9 @@ Status command_aiken(Cli *cli) {
     static const Command commands[] = {
         {"build", "compile validators into a blueprint", command_aiken_build},
         {"check", "check types and run tests", command_aiken_check},
-        {"test", "the same as `check`", command_aiken_check},
+        {"b", .run = command_aiken_build},
+        {"c", .run = command_aiken_check},
+        {"test", .run = command_aiken_check},
         {"new", "start a project", command_aiken_new},
         {"fmt", "format source files", command_aiken_fmt},
         {"add", "add a dependency", command_aiken_add},

@@ -1,5 +1,6 @@
 // `tercet aiken build` and `tercet aiken check`.
 #include "cardano/aiken/compiler.h"
+#include "cli/aiken_watch.h"
 #include "cli/commands.h"
 #include "core/path.h"
 
@@ -17,13 +18,13 @@ typedef struct {
     bool denies_warnings;
     bool hides_warnings;
     bool watches;
+    const char *root;
     size_t warnings;
 } Settings;
 
 typedef VEC(Option) OptionList;
 
-// Returns the project's folder, or NULL if none is given.
-static const char *parse(Cli *cli, CommandLine line, Settings *settings) {
+static void parse(Cli *cli, CommandLine line, Settings *settings) {
     const Option shared[] = {
         {"deny", 'D', .help = "fail if there are warnings", .flag = &settings->denies_warnings},
         {"silent", 'S', .help = "do not show warnings", .flag = &settings->hides_warnings},
@@ -40,7 +41,8 @@ static const char *parse(Cli *cli, CommandLine line, Settings *settings) {
          .choices = "cost|size"},
         {"protocol", 0, "VERSION", "the newest protocol whose features scripts may use",
          .text = &settings->protocol, .choices = "10|11"},
-        {"watch", 'w', .flag = &settings->watches},
+        {"watch", 'w', .help = "run again whenever a source file changes",
+         .flag = &settings->watches},
     };
     OptionList options = {0};
     for (size_t i = 0; i < line.option_count + COUNT_OF(shared); i++) {
@@ -51,14 +53,8 @@ static const char *parse(Cli *cli, CommandLine line, Settings *settings) {
     line.option_count = options.count;
     line.max_operands = 1;
     CStringList operands = cli_parse(cli, &line);
-    if (settings->watches) {
-        cli_usage_error(cli, "`--watch` is not supported yet");
-    }
-    return operands.count ? operands.items[0] : NULL;
-}
 
-static CStringList members_of(Cli *cli, const char *root) {
-    return aiken_workspace_members(cli->context, root ? root : ".");
+    settings->root = operands.count ? operands.items[0] : ".";
 }
 
 static bool is(const char *text, const char *wanted) {
@@ -125,6 +121,13 @@ static Status conclude(Cli *cli, const Settings *settings, const char *checks, s
     return errors > 0 || is_denied ? STATUS_FAILED : STATUS_OK;
 }
 
+static Status run(Cli *cli, const Settings *settings, AikenRound *round, void *data) {
+    if (settings->watches) {
+        aiken_watch(cli, settings->root, round, data);
+    }
+    return round(cli, data);
+}
+
 // build
 
 static void stage_uplc(Context *context, const AikenCompilation *compilation,
@@ -167,38 +170,50 @@ static void write_outputs(Cli *cli, const AikenCompilation *compilation, const c
     cli_progress(cli, "Wrote", "%s", path_display(context->arena, path));
 }
 
+typedef struct {
+    Settings shared;
+    const char *output;
+    bool dumps_uplc;
+    bool exports_all_types;
+} BuildSettings;
+
+static Status build_once(Cli *cli, void *data) {
+    BuildSettings build = *(const BuildSettings *)data;
+    CStringList members = aiken_workspace_members(cli->context, build.shared.root);
+    if (build.output && members.count > 1) {
+        cli_usage_error(cli, "`--out` names one file, and this workspace has %zu members",
+                        members.count);
+    }
+    VEC_EACH (member, members) {
+        AikenCompilation compilation = prepare(cli, &build.shared, *member);
+        compilation.exports_all_types = build.exports_all_types;
+        if (compile(cli, &build.shared, aiken_build_passes, &compilation)) {
+            write_outputs(cli, &compilation, build.output, build.dumps_uplc);
+        }
+    }
+    return conclude(cli, &build.shared, "", 0);
+}
+
 Status command_aiken_build(Cli *cli) {
-    Settings settings = {.trace_level = "silent"};
-    const char *output = NULL;
-    bool dumps_uplc = false;
-    bool exports_all_types = false;
+    BuildSettings build = {.shared = {.trace_level = "silent"}};
     const Option options[] = {
-        {"out", 'o', "PATH", "where to write the blueprint [plutus.json]", .text = &output},
-        {"uplc", 'u', .help = "also write each script as text, in artifacts/", .flag = &dumps_uplc},
+        {"out", 'o', "PATH", "where to write the blueprint [plutus.json]", .text = &build.output},
+        {"uplc", 'u', .help = "also write each script as text, in artifacts/",
+         .flag = &build.dumps_uplc},
         {"include-all-types", 'I', .help = "describe every public type in the blueprint",
-         .flag = &exports_all_types},
+         .flag = &build.exports_all_types},
     };
     CommandLine line = {"tercet aiken build [OPTIONS] [DIRECTORY]",
                         "Compiles a project's validators into a blueprint.", options,
                         COUNT_OF(options), .pipeline = aiken_build_passes};
-    CStringList members = members_of(cli, parse(cli, line, &settings));
-    if (output && members.count > 1) {
-        cli_usage_error(cli, "`--out` names one file, and this workspace has %zu members",
-                        members.count);
-    }
-    VEC_EACH (root, members) {
-        AikenCompilation compilation = prepare(cli, &settings, *root);
-        compilation.exports_all_types = exports_all_types;
-        if (compile(cli, &settings, aiken_build_passes, &compilation)) {
-            write_outputs(cli, &compilation, output, dumps_uplc);
-        }
-    }
-    return conclude(cli, &settings, "", 0);
+    parse(cli, line, &build.shared);
+    return run(cli, &build.shared, build_once, &build);
 }
 
 // check
 
 typedef struct {
+    Settings shared;
     AikenTestOptions testing;
     AikenReportStyle style;
     bool skips_tests;
@@ -207,7 +222,7 @@ typedef struct {
     const char *recording;
 } CheckSettings;
 
-static const char *parse_check(Cli *cli, Settings *settings, CheckSettings *check) {
+static void parse_check(Cli *cli, CheckSettings *check) {
     int64_t seed = randombytes_random();
     int64_t max_success = 100;
     const char *coverage = NULL;
@@ -234,7 +249,7 @@ static const char *parse_check(Cli *cli, Settings *settings, CheckSettings *chec
     CommandLine line = {"tercet aiken check [OPTIONS] [DIRECTORY]",
                         "Checks a project's types and runs its tests.", options, COUNT_OF(options),
                         .pipeline = aiken_check_passes};
-    const char *root = parse(cli, line, settings);
+    parse(cli, line, &check->shared);
     if (seed < 0 || seed > UINT32_MAX || max_success < 0) {
         cli_usage_error(cli, "`--seed` takes 0 to %u, and `--max-success` no negative number",
                         UINT32_MAX);
@@ -243,7 +258,6 @@ static const char *parse_check(Cli *cli, Settings *settings, CheckSettings *chec
     check->testing.max_success = (size_t)max_success;
     check->style.labels_per_test = is(coverage, "relative-to-tests");
     check->style.colour = cli_colour(STDOUT_FILENO);
-    return root;
 }
 
 static void print_report(Cli *cli, const CheckSettings *check, AikenTestList tests) {
@@ -256,24 +270,18 @@ static void print_report(Cli *cli, const CheckSettings *check, AikenTestList tes
     cli_print(buffer_str(&out));
 }
 
-Status command_aiken_check(Cli *cli) {
-    Settings settings = {.trace_level = "verbose"};
-    CheckSettings check = {0};
-    const char *root = parse_check(cli, &settings, &check);
-    if (check.shows_schema) {
-        cli_print(aiken_report_schema());
-        return STATUS_OK;
-    }
+static Status check_once(Cli *cli, void *data) {
+    CheckSettings check = *(const CheckSettings *)data;
     Buffer calls = {.arena = cli->context->arena};
     size_t checks = 0;
     size_t failed = 0;
-    CStringList members = members_of(cli, root);
+    CStringList members = aiken_workspace_members(cli->context, check.shared.root);
     VEC_EACH (member, members) {
-        AikenCompilation compilation = prepare(cli, &settings, *member);
+        AikenCompilation compilation = prepare(cli, &check.shared, *member);
         compilation.testing = check.testing;
         compilation.skips_tests = check.skips_tests;
         compilation.lower.records_handlers = check.recording;
-        if (!compile(cli, &settings, aiken_check_passes, &compilation) || check.skips_tests) {
+        if (!compile(cli, &check.shared, aiken_check_passes, &compilation) || check.skips_tests) {
             continue;
         }
         print_report(cli, &check, compilation.tests);
@@ -287,5 +295,15 @@ Status command_aiken_check(Cli *cli) {
         file_write(cli->context, check.recording, buffer_str(&calls));
     }
     Str counted = str_format(cli->context->arena, "%zu check%s, ", checks, plural(checks));
-    return conclude(cli, &settings, checks > 0 ? counted.data : "", failed);
+    return conclude(cli, &check.shared, checks > 0 ? counted.data : "", failed);
+}
+
+Status command_aiken_check(Cli *cli) {
+    CheckSettings check = {.shared = {.trace_level = "verbose"}};
+    parse_check(cli, &check);
+    if (check.shows_schema) {
+        cli_print(aiken_report_schema());
+        return STATUS_OK;
+    }
+    return run(cli, &check.shared, check_once, &check);
 }

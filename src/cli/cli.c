@@ -96,7 +96,9 @@ static void print_commands(Cli *cli, const Command *commands, size_t count) {
     Buffer out = {.arena = cli->context->arena};
     buffer_printf(&out, "Usage: %s\n\nCommands:\n", cli->usage);
     for (size_t i = 0; i < count; i++) {
-        buffer_printf(&out, "  %-12s%s\n", commands[i].name, commands[i].summary);
+        if (commands[i].summary) {
+            buffer_printf(&out, "  %-12s%s\n", commands[i].name, commands[i].summary);
+        }
     }
     buffer_add_text(&out, "\nEach command takes `--help`.\n");
     cli_print(buffer_str(&out));

@@ -27,7 +27,7 @@ typedef Status CommandBody(Cli *cli);
 
 typedef struct {
     const char *name;
-    const char *summary;
+    const char *summary; // NULL for an alias, which the list leaves out
     CommandBody *run;
 } Command;
 

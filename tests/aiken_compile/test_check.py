@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import threading
 
 import pytest
 
@@ -131,6 +133,30 @@ def test_matching(tercet, project, flags, expected):
 def test_skipping_tests(tercet, project):
     project(lib="test t() { False }")
     assert tercet("aiken", "check", "--skip-tests").stdout == ""
+
+
+def test_watching(program, project, tmp_path):
+    project(lib="test t() { missing }")
+    command = [program, "aiken", "c", "--watch", "--report", "text"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=tmp_path, text=True, **pipes) as process:
+        alarm = threading.Timer(60, process.kill)
+        alarm.start()
+
+        def next_round():
+            lines = []
+            while (line := process.stdout.readline()) and "Watching" not in line:
+                lines.append(line)
+            return "".join(lines)
+
+        try:
+            assert "unknown variable" in next_round()
+            (tmp_path / "draft").write_text("test mended() { True }")
+            (tmp_path / "draft").replace(tmp_path / "lib/code.ak")
+            assert "1 passed" in next_round()
+        finally:
+            alarm.cancel()
+            process.kill()
 
 
 def test_errors_reach_a_pipe(tercet, project):

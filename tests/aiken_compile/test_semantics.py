@@ -122,6 +122,21 @@ test logic() {{ and {{ {", ".join(f"step({i}) > 0" for i in range(count))} }} }}
     assert [test["status"] for test in check(source, *mode).values()] == ["pass"] * 3
 
 
+@pytest.mark.parametrize("count", [3, 5, 300])
+def test_functions_that_all_call_each_other(check, mode, count):
+    def callees(i):
+        return [(i + 1) % count, (i * 7 + 3) % count, (i - 1) % count]
+
+    def value(i, n):
+        return sum(value(j, n - 1) for j in callees(i)) if n > 0 else i
+
+    source = f"test t() {{ f0(4) == {value(0, 4)} && f2(3) == {value(2, 3)} }}\n"
+    for i in range(count):
+        calls = " + ".join(f"f{j}(n - 1)" for j in callees(i))
+        source += f"fn f{i}(n: Int) -> Int {{ if n > 0 {{ {calls} }} else {{ {i} }} }}\n"
+    assert check(source, *mode)["t"]["status"] == "pass"
+
+
 def test_deeply_nested_constructors_work(check, mode):
     value = "More(" * 1900 + "Done" + ")" * 1900
     source = f"""

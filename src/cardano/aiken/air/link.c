@@ -8,12 +8,25 @@
 typedef struct Node Node;
 typedef VEC(Node *) NodeList;
 
+// Beyond this, passing the heads of nested cycles costs more than looking functions up.
+enum {
+    MOST_HEADS = 3
+};
+
+// Functions that call each other freely, as one function from an index to each of them.
+typedef struct {
+    NodeList members;
+    AirVariable *name; // within itself while it is being defined, and then outside
+} Table;
+
 // A function, in the graph of this program.
 struct Node {
     const AirFunction *function;
     AirVariable *variable; // where it is bound at the top
     AirVariable *local;    // how the function that is being copied knows it, if it does
     NodeList heads;        // the functions of its cycle that are defined later, and passed to it
+    Table *table;
+    int64_t table_index;
     bool is_recursive;
     bool in_cycle; // with others
 
@@ -41,6 +54,7 @@ typedef struct {
     NodeList reached;
     NodeList stack;
     NodeList sorted; // each after those that it needs
+    bool is_tangled; // the cycle that is being sorted needs too many heads
     uint32_t clock;
     uint32_t depth;
 } Linker;
@@ -79,18 +93,41 @@ static void sort_from(Linker *linker, Node *node);
 
 // UPLC can tie only one knot at a time. So the others take `head` as a parameter, which cuts them
 // loose from it, and are sorted again among themselves.
-static void sort_cycle(Linker *linker, Node *head, NodeList others) {
-    Arena *arena = linker->builder->arena;
-    head->in_cycle = true;
+static void cut_cycle(Linker *linker, Node *head, NodeList others) {
+    linker->is_tangled |= head->heads.count >= MOST_HEADS;
+    if (linker->is_tangled) {
+        return;
+    }
     VEC_EACH (other, others) {
-        (*other)->in_cycle = true;
         (*other)->order = 0;
-        VEC_PUSH(arena, &(*other)->heads, head);
+        VEC_PUSH(linker->builder->arena, &(*other)->heads, head);
     }
     VEC_EACH (other, others) {
         if ((*other)->order == 0) {
             sort_from(linker, *other);
         }
+    }
+}
+
+static void sort_cycle(Linker *linker, Node *head, NodeList others) {
+    Arena *arena = linker->builder->arena;
+    size_t sorted = linker->sorted.count;
+    head->in_cycle = true;
+    VEC_EACH (other, others) {
+        (*other)->in_cycle = true;
+    }
+    cut_cycle(linker, head, others);
+    if (!linker->is_tangled || head->heads.count > 0) {
+        return;
+    }
+    linker->is_tangled = false;
+    linker->sorted.count = sorted;
+    VEC_PUSH(arena, &others, head);
+    Table *table = ARENA_MAKE(arena, Table, .members = others);
+    for (size_t i = 0; i < others.count; i++) {
+        others.items[i]->heads.count = 0;
+        others.items[i]->table = table;
+        others.items[i]->table_index = (int64_t)i;
     }
 }
 
@@ -228,6 +265,12 @@ static AirExpr *refer_to(Linker *linker, const Node *node) {
     if (node->local) {
         return use(linker, node->local->use);
     }
+    if (node->table) {
+        AirExpr *index = air_new(linker->builder, AIR_CONSTRUCT, 0);
+        index->shape = AIR_SHAPE_NATIVE;
+        index->key = node->table_index;
+        return air_call(linker->builder, use(linker, node->table->name->use), &index, 1);
+    }
     AirExpr *function = use(linker, node->variable->use);
     if (node->heads.count == 0) {
         return function;
@@ -272,6 +315,31 @@ static AirExpr *copy(Linker *linker, const AirExpr *expr, Binding *scope) {
     return copied;
 }
 
+// It stays where it is, whatever its number of uses.
+static AirVariable *bind_at_top(Linker *linker, const char *name, AirExpr *lambda) {
+    AirVariable *variable = new_variable(linker, name);
+    variable->is_captured = true;
+    air_bind(linker->builder, variable, lambda);
+    return variable;
+}
+
+static void define_table(Linker *linker, Table *table) {
+    AirBuilder *builder = linker->builder;
+    size_t count = table->members.count;
+    AirType *indices = ARENA_MAKE(builder->arena, AirType, .name = "Index", .variant_count = count);
+    indices->variants = ARENA_ARRAY(builder->arena, AirVariant, count);
+    AirVariable *index = new_variable(linker, "index");
+    AirExpr *choice = air_switch(builder, AIR_SHAPE_NATIVE, indices, index->use, count);
+    table->name = new_variable(linker, "table");
+    for (size_t i = 0; i < count; i++) {
+        const AirFunction *function = table->members.items[i]->function;
+        choice->keys[i] = (int64_t)i;
+        choice->operands[i + 1] =
+            copy_lambda(linker, function->lambda, new_scope(linker, function));
+    }
+    table->name = bind_at_top(linker, "table", air_lambda(builder, &index, 1, table->name, choice));
+}
+
 static void define(Linker *linker, Node *node) {
     AirBuilder *builder = linker->builder;
     const AirFunction *function = node->function;
@@ -291,10 +359,7 @@ static void define(Linker *linker, Node *node) {
     if (node->heads.count > 0) {
         lambda = air_lambda(builder, heads, node->heads.count, NULL, lambda);
     }
-    node->variable = new_variable(linker, function->name);
-    // It stays where it is, whatever its number of uses.
-    node->variable->is_captured = true;
-    air_bind(builder, node->variable, lambda);
+    node->variable = bind_at_top(linker, function->name, lambda);
 }
 
 void air_link(AirProgram *program) {
@@ -312,7 +377,9 @@ void air_link(AirProgram *program) {
     sort_from(&linker, entry);
     size_t opened = air_open(builder);
     VEC_EACH (node, linker.sorted) {
-        if (*node != entry && !is_copied_in_place(&linker, *node)) {
+        if ((*node)->table) {
+            define_table(&linker, (*node)->table);
+        } else if (*node != entry && !is_copied_in_place(&linker, *node)) {
             define(&linker, *node);
         }
     }
