@@ -261,6 +261,29 @@ static AirExpr *copy_block(Linker *linker, const AirExpr *block, Binding *scope)
     return air_close(linker->builder, opened, result);
 }
 
+// The arm of a switch that Aiken's optimiser does not see into, as an operand's index; or 0. It
+// happens to the first branch of a choice whose second only calls a shared function of no
+// arguments.
+static size_t hidden_arm(Linker *linker, const AirExpr *choice, Binding *scope) {
+    if (choice->count < 3) {
+        return 0;
+    }
+    AirTypeKind kind = choice->shape == AIR_UNDECIDED ? choice->type->kind : AIR_TYPE_CUSTOM;
+    size_t first = choice->count - 2;
+    size_t second = choice->count - 1;
+    // True and the empty list come first.
+    if ((choice->shape == AIR_SHAPE_BOOL || kind == AIR_TYPE_BOOL || kind == AIR_TYPE_LIST) &&
+        choice->keys[0] == 0) {
+        first = 2;
+        second = 1;
+    }
+    const AirExpr *other = choice->operands[second];
+    bool is_jump =
+        other->kind == AIR_CALL && other->count == 1 &&
+        (other->operands[0]->kind == AIR_VARIABLE || other->operands[0]->kind == AIR_GLOBAL);
+    return is_jump && !find_lambda(linker, other->operands[0], scope).lambda ? first : 0;
+}
+
 static AirExpr *refer_to(Linker *linker, const Node *node) {
     if (node->local) {
         return use(linker, node->local->use);
@@ -307,9 +330,11 @@ static AirExpr *copy(Linker *linker, const AirExpr *expr, Binding *scope) {
     }
     AirExpr *copied = air_like(linker->builder, expr, expr->count);
     uint32_t depth = linker->depth;
+    size_t hidden = expr->kind == AIR_SWITCH ? hidden_arm(linker, expr, scope) : 0;
     for (size_t i = 0; i < expr->count; i++) {
+        bool is_arm = expr->kind == AIR_SWITCH && i > 0;
+        linker->depth = depth + (is_arm && (expr->is_barrier || i == hidden));
         copied->operands[i] = copy(linker, expr->operands[i], scope);
-        linker->depth = depth + (expr->kind == AIR_SWITCH && expr->is_barrier);
     }
     linker->depth = depth;
     return copied;

@@ -244,7 +244,8 @@ static AirExpr *lower_chain(AikenLowering *lowering, const AikenExpr *expr) {
             left = show_operand(lowering, type, left);
             right = show_operand(lowering, type, right);
         }
-        if (type->kind == AIR_TYPE_BOOL && left->kind != AIR_CONSTANT && right->kind != AIR_CONSTANT) {
+        if (type->kind == AIR_TYPE_BOOL && left->kind != AIR_CONSTANT &&
+            right->kind != AIR_CONSTANT) {
             // Aiken writes the right side out twice, so nothing in it has just one use.
             size_t before = air_open(&lowering->builder);
             air_lower_barrier(lowering);
@@ -253,6 +254,14 @@ static AirExpr *lower_chain(AikenLowering *lowering, const AikenExpr *expr) {
         left = operate(lowering, link->operation, type, left, right);
     }
     return air_close(&lowering->builder, opened, left);
+}
+
+static bool is_false(const AirExpr *expr) {
+    expr = expr->kind == AIR_OPAQUE ? expr->operands[0] : expr;
+    int64_t key = 0;
+    return expr->kind == AIR_CONSTANT &&
+           air_constant_key(expr->constant, expr->type ? AIR_SHAPE_DATA : AIR_SHAPE_BOOL, &key) &&
+           key == 0;
 }
 
 static AirExpr *lower_logic(AikenLowering *lowering, const AikenExpr *expr) {
@@ -268,7 +277,9 @@ static AirExpr *lower_logic(AikenLowering *lowering, const AikenExpr *expr) {
     }
     bool is_and = expr->kind == AIKEN_EXPR_AND;
     AirExpr *rest = items[count - 1];
-    for (size_t i = count - 1; i-- > 0;) {
+    // Aiken puts a constant operand of `&&` first, so the one before a last False never runs.
+    size_t tested = count - 1 - (is_and && is_false(rest));
+    for (size_t i = tested; i-- > 0;) {
         builder->span = expr->items.items[i]->span;
         AirExpr *decided = air_bool(builder, !is_and);
         rest = air_if(builder, items[i], is_and ? rest : decided, is_and ? decided : rest);

@@ -74,6 +74,28 @@ test a_let_does_not_wait_past_the_check_of_a_list() fail {
   zero(1) == 0 || n == 1
 }
 
+test a_let_does_not_wait_beside_a_shared_clause() fail {
+  let n = 1 / zero(2)
+  when [zero(1), 1] is {
+    [only] -> only == n
+    _ -> True
+  }
+}
+
+const enabled = False
+
+test the_operand_before_a_last_false_is_dropped() {
+  !(1 / zero(1) == 1 && False) && !(1 / zero(1) == 1 && enabled)
+}
+
+test only_that_operand_is_dropped() fail {
+  !and {
+    1 / zero(1) == 1,
+    zero(1) == 0,
+    False,
+  }
+}
+
 test a_let_with_two_uses_does_not_wait() fail {
   let n = 1 / zero(2)
   zero(1) == 0 || n == n
