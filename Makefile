@@ -52,12 +52,13 @@ format:
 	@ruff format -q
 	@ruff check -q --fix
 
-lint: tidy
+lint:
 	$(LIST_FILES) '*.[ch]' | xargs clang-format --dry-run --Werror
 	ruff format --check -q
 	ruff check -q
 	mypy
 	python tools/check_layers.py
+	@$(MAKE) --no-print-directory tidy
 
 tidy: build/build.ninja
 	@printf '%s\n' $(FILES) | xargs -P $(JOBS) -n 8 clang-tidy -p build --quiet --extra-arg=-fno-caret-diagnostics

@@ -39,5 +39,5 @@ AvmTransaction *scenario_transaction(Scenario *scenario, const Json *fields, int
 // The logs, inner transactions and changes of a group that was accepted.
 void scenario_show_effects(Scenario *scenario, const AvmTransaction *transaction, bool has_result,
                            size_t mark);
-void scenario_show_instruction(void *scenario, AvmPlace place, const AvmInstruction *instruction,
+void scenario_show_instruction(void *data, AvmPlace place, const AvmInstruction *instruction,
                                AvmValueList stack, int depth);
