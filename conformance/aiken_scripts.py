@@ -53,11 +53,12 @@ class Campaign:
     def compare(self, call: Call, parent: Call | None = None) -> None:
         plants = list(self.plants)
         outcomes = self.probe.run(self.scripts + plants, call.arguments)
-        verdicts = [outcome.verdict for outcome in outcomes]
-        expected = verdicts[0]
+        expected = outcomes[0].verdict
         self.counts[expected] += 1
         if expected == "unknown":
             return
+        # The ledger rejects a script that goes over its budget, as it does one that fails.
+        verdicts = [outcome.verdict.replace("unknown", "rejected") for outcome in outcomes]
         if set(verdicts[: len(self.scripts)]) != {expected}:
             lines = [
                 "  DIFFERENCE: Aiken's script, then each mode's: "
