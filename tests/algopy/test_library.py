@@ -97,7 +97,7 @@ def test_bytecode_is_puyapys(tercet, tmp_path, require):
     def programs(folder):
         return {path.name: path.read_bytes() for path in (tmp_path / folder).rglob("*.bin")}
 
-    assert len(programs("theirs")) == 12
+    assert len(programs("theirs")) == 18
     assert programs("ours") == programs("theirs")
 
 

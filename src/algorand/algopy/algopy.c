@@ -113,6 +113,7 @@ static void run_awst(Context *context, void *state) {
             VEC_PUSH(program->arena, &program->roots, *root);
         }
     }
+    program_add_init_calls(program);
     ignores_apply(program);
     // The back end makes these checks itself, if the run gets that far.
     if (program->options->check_only || context->error_count) {

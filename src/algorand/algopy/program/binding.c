@@ -192,6 +192,11 @@ static void bind_unused_alias(Module *module, const PyNode *statement) {
 // come from the branches that a type checker reads, which is how `if TYPE_CHECKING:` works.
 static void bind_if(Module *module, const PyNode *statement, View view) {
     const PyNode *test = statement->if_.test;
+    bool suits_platform = false;
+    if (platform_decide(module, test, &suits_platform)) {
+        bind_statements(module, suits_platform ? statement->if_.body : statement->if_.orelse, view);
+        return;
+    }
     bool is_negated = test->kind == PY_UNARY_OP && test->unary_op.op == PY_OP_NOT;
     const Symbol *flag = module_peek(module, is_negated ? test->unary_op.operand : test);
     bool asks_checker = flag && flag->standard == STANDARD_TYPE_CHECKING;

@@ -186,21 +186,50 @@ static UserFunction *resolve(Program *program, const UserClass *class, const cha
 
 static void set_programs(Program *program, const UserClass *class, AwstContract *contract) {
     contract->clear_program = resolve(program, class, "clear_state_program")->built;
-    AwstNode *approval = resolve(program, class, "approval_program")->built;
-    contract->approval_program = approval;
+    contract->approval_program = resolve(program, class, "approval_program")->built;
     const UserFunction *init = resolve(program, class, "__init__");
-    if (!init->node) {
-        return;
-    }
-    if (init->parameters.count && class->module->is_named) {
+    if (init->node && init->parameters.count && class->module->is_named) {
         Diagnostic *error = diagnostic_error(program->context, init->header,
                                              "nothing can pass arguments to this `__init__`");
         diagnostic_note(error, "it runs by itself when `%s` is created", class->name);
     }
-    contract->approval_program = call_init_on_creation(program->arena, approval);
+}
+
+static bool is_users(const AwstNode *method) {
+    return method->span.source != NULL;
+}
+
+static bool has_init(const AwstContract *contract) {
     VEC_EACH (method, contract->methods) {
-        if (*method == approval) {
-            *method = contract->approval_program;
+        if (is_users(*method) && strcmp((*method)->contract_method.member_name, "__init__") == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// puyapy adds the call to the class that defines `approval_program`, where later contracts inherit
+// it and add their own. We keep that, since the program must be the same: docs/algopy.md warns of
+// it.
+void program_add_init_calls(Program *program) {
+    Map latest = {0}; // a method as written -> the same with the calls added so far
+    VEC_EACH (root, program->roots) {
+        AwstContract *contract = &(*root)->contract;
+        if ((*root)->kind != AWST_CONTRACT || !contract->approval_program) {
+            continue;
+        }
+        AwstNode *written = contract->approval_program;
+        AwstNode *inherited = map_get(&latest, written);
+        AwstNode *approval = inherited ? inherited : written;
+        contract->approval_program =
+            has_init(contract) ? call_init_on_creation(program->arena, approval) : approval;
+        VEC_EACH (method, contract->methods) {
+            AwstNode *changed =
+                *method == written ? contract->approval_program : map_get(&latest, *method);
+            *method = changed ? changed : *method;
+        }
+        if (is_users(written)) {
+            map_put(program->arena, &latest, written, contract->approval_program);
         }
     }
 }

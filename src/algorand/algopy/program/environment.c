@@ -52,6 +52,21 @@ static void add_prefix(Arena *arena, const char *prefix, CStringList *paths) {
     }
 }
 
+// A version manager's shim is a script that picks a Python, and only running it tells which.
+static const char *behind_shim(Arena *arena, const char *python) {
+    if (!str_ends_with(str_from(path_parent(arena, python)), STR("/shims"))) {
+        return python;
+    }
+    const char *arguments[] = {python, "-I", "-c", "import sys; print(sys.executable)"};
+    ProcessResult result;
+    if (!process_run(arena, (CStringList){arguments, COUNT_OF(arguments)}, &result) ||
+        result.status) {
+        return python;
+    }
+    StrList lines = str_split(arena, str_trim(result.output), '\n');
+    return str_copy(arena, VEC_LAST(lines)).data;
+}
+
 void environment_add_paths(Arena *arena, CStringList *paths) {
     const char *active = getenv("VIRTUAL_ENV");
     if (active && *active) {
@@ -62,7 +77,8 @@ void environment_add_paths(Arena *arena, CStringList *paths) {
     if (!python) {
         return;
     }
-    const char *prefix = path_parent(arena, path_parent(arena, path_absolute(arena, python)));
+    const char *prefix =
+        path_parent(arena, path_parent(arena, behind_shim(arena, path_absolute(arena, python))));
     const char *home = getenv("HOME");
     if (home && !file_exists(path_join(arena, prefix, "pyvenv.cfg"))) {
         add_prefix(arena, path_join(arena, home, ".local"), paths);

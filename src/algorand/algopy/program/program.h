@@ -275,7 +275,7 @@ Source *encoding_load_source(Context *context, const char *path, Span blame);
 
 // environment.c
 
-// Appends the site-packages of the active Python environment, without running Python.
+// Appends the site-packages of the active Python environment.
 void environment_add_paths(Arena *arena, CStringList *paths);
 
 // binding.c
@@ -283,6 +283,11 @@ void environment_add_paths(Arena *arena, CStringList *paths);
 void module_bind(Module *module);
 // From the start of a compound statement to its colon, which comes next after `last_part`.
 Span header_span(const PyNode *statement, Span last_part);
+
+// platform.c
+
+// False unless `test` asks about `sys.version_info` or `sys.platform`.
+bool platform_decide(Module *module, const PyNode *test, bool *holds);
 
 // symbols.c
 
@@ -410,6 +415,8 @@ AbiMethodList arc4_contract_methods(Program *program, UserClass *class);
 void program_declare_library_classes(Program *program);
 // Builds the class's methods. Returns its Contract, or NULL if it is abstract.
 AwstNode *contract_build(UserClass *class);
+// Makes each contract among the roots, which are in their final order, call its `__init__`.
+void program_add_init_calls(Program *program);
 
 // docstrings.c
 

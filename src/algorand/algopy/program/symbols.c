@@ -134,6 +134,12 @@ void symbol_define(Module *module, Map *symbols, const Name *name, Symbol *symbo
         earlier->value->type == symbol->value->type && !earlier->is_final) {
         return;
     }
+    // A function may replace another under `# type: ignore`, which may stand on a decorator.
+    if (!is_import && symbol->kind == SYMBOL_FUNCTION && earlier->kind == SYMBOL_FUNCTION &&
+        earlier->module == module && ignores_cover(module, symbol->function->span, "no-redef")) {
+        (*slot)->function = symbol->function;
+        return;
+    }
     Diagnostic *error =
         library_complain(program->library, span, is_import ? "assignment" : "no-redef",
                          "`%s` is already defined in this module", name->text);
