@@ -29,10 +29,9 @@ def budget_share(theirs: Run, ours: Run) -> str:
 def cells(theirs: Run, ours: Run) -> str:
     """A run of Aiken that timed out gives a lower bound."""
     bound = ">" if theirs.timed_out else ""
-    return (
-        f"{theirs.seconds:.2f} | {ours.seconds:.3f} | {bound}{theirs.seconds / ours.seconds:.0f}x | "
-        f"{theirs.peak_bytes >> 20} | {ours.peak_bytes >> 20}"
-    )
+    times = f"{theirs.seconds:.2f} | {ours.seconds:.3f}"
+    memory = f"{theirs.peak_bytes >> 20} | {ours.peak_bytes >> 20}"
+    return f"{times} | {bound}{theirs.seconds / ours.seconds:.0f}x | {memory}"
 
 
 def main() -> None:
@@ -58,7 +57,7 @@ def main() -> None:
         cpu = geometric_mean(theirs.cpu_seconds / ours.cpu_seconds for theirs, ours in runs)
         memory = max(ours.peak_bytes / theirs.peak_bytes for theirs, ours in runs)
         print(
-            f"{command}: {wall:.0f}x in wall time, {cpu:.0f}x in CPU time; memory at most {memory:.2f}"
+            f"{command}: {wall:.0f}x in wall time, {cpu:.0f}x in CPU time, memory <= {memory:.2f}"
         )
 
 

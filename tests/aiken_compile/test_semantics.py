@@ -169,7 +169,8 @@ test cast() {
     [
         ("const c = 1 / 0\ntest t() { c == 1 }", (1, 1), "the constant `c` cannot be computed"),
         (
-            "fn wrap(x) { Some(x) }\ntest t() {\n  expect Some(f) = wrap(fn(n) { n })\n  f(True)\n}",
+            "fn wrap(x) { Some(x) }\n"
+            "test t() {\n  expect Some(f) = wrap(fn(n) { n })\n  f(True)\n}",
             (1, 14),
             "a function cannot be stored or compared",
         ),

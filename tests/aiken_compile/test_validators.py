@@ -61,6 +61,20 @@ def test_handlers(build, accepts, mode):
     assert verdicts == CONTEXTS
 
 
+def test_a_plain_datum_is_decoded_where_it_is_bound(build, accepts, mode):
+    source = """
+validator v {
+  spend(datum: Option<Int>, skip: Bool, _output: Data, _transaction: Data) {
+    expect Some(n) = datum
+    skip || n * n == 4
+  }
+}
+"""
+    blueprint = build(source, *mode)
+    assert accepts(blueprint, spend("Constr 1 []", "I 0"))
+    assert not accepts(blueprint, spend("Constr 1 []", "B #"))
+
+
 def test_a_missing_handler_refuses(build, accepts):
     blueprint = build("validator v { mint(_r: Data, _p: ByteArray, _t: Data) { True } }")
     assert accepts(blueprint, "Constr 0 [I 0, I 0, Constr 0 [B #]]")

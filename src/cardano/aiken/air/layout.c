@@ -1,170 +1,5 @@
-// Chooses each type's form at run time, and makes every conversion explicit.
-//
-// Aiken keeps all records, tuples and lists as Data. Here a type does so only if the program turns
-// some value of it into Data or back, or hands one to a builtin. Any other type becomes UPLC's
-// native `constr`, whose fields need no encoding. At -O0 every type keeps Aiken's form.
-#include "cardano/aiken/air/program.h"
-
-enum {
-    // A native value is rebuilt whenever it is evaluated, and a constant is not.
-    LARGEST_NATIVE_CONSTANT = 12,
-    // Comparing native values takes code for each variant and field.
-    MOST_VARIANTS_COMPARED = 4,
-    MOST_FIELDS_COMPARED = 3,
-};
-
-// Choosing
-
-// What is left of `room` after the nodes of this Data.
-static ptrdiff_t room_after(const UplcConstant *constant, ptrdiff_t room) {
-    switch (uplc_constant_kind(constant)) {
-    case UPLC_DATA:
-        return room > 0 ? room_after(uplc_data_content(constant), room - 1) : -1;
-    case UPLC_PAIR:
-        return room_after(uplc_second(constant), room_after(uplc_first(constant), room));
-    case UPLC_LIST:
-        for (; room >= 0 && !uplc_list_is_empty(constant); constant = uplc_tail(constant)) {
-            room = room_after(uplc_head(constant), room);
-        }
-        return room;
-    default:
-        return room;
-    }
-}
-
-static bool is_bare_variant(const AirExpr *expr) {
-    return expr->kind == AIR_CONSTRUCT && expr->count == 0;
-}
-
-static bool is_cheap_to_compare(const AirType *type) {
-    size_t fields = 0;
-    for (size_t i = 0; i < type->variant_count; i++) {
-        fields += type->variants[i].arity;
-    }
-    return type->kind != AIR_TYPE_LIST && type->variant_count <= MOST_VARIANTS_COMPARED &&
-           fields <= MOST_FIELDS_COMPARED;
-}
-
-// One type's layout binds another's only where the program moves a value between the two. So a
-// field of the script context that nothing reads leaves its type free.
-typedef struct Flow Flow;
-
-struct Flow {
-    const AirType *part;
-    bool is_read; // out of the whole, and not just put into it
-    const Flow *next;
-};
-
-typedef struct {
-    AirProgram *program;
-    const Flow **flows; // by the index of the whole's type
-    VEC(const AirType *) seen_as_data;
-} Chooser;
-
-static void add_flow(Chooser *chooser, const AirType *whole, const AirType *part, bool is_read) {
-    const Flow **first = &chooser->flows[whole->index];
-    for (const Flow *flow = *first; flow; flow = flow->next) {
-        if (flow->part == part && flow->is_read == is_read) {
-            return;
-        }
-    }
-    *first = ARENA_MAKE(chooser->program->builder.arena, Flow, part, is_read, *first);
-}
-
-static void see_as_data(Chooser *chooser, const AirType *type) {
-    VEC_PUSH(chooser->program->builder.arena, &chooser->seen_as_data, type);
-}
-
-// A small type is compared field by field, and what lies deeper with equalsData.
-static void note_comparison(Chooser *chooser, const AirType *type) {
-    if (!is_cheap_to_compare(type)) {
-        see_as_data(chooser, type);
-        return;
-    }
-    for (size_t i = 0; i < type->variant_count; i++) {
-        for (size_t j = 0; j < type->variants[i].arity; j++) {
-            see_as_data(chooser, type->variants[i].fields[j]);
-        }
-    }
-}
-
-static void note_fields(Chooser *chooser, const AirType *type, const AirVariant *variant,
-                        bool are_read) {
-    for (size_t i = 0; i < variant->arity; i++) {
-        add_flow(chooser, type, variant->fields[i], are_read);
-    }
-}
-
-static void survey(Chooser *chooser, const AirExpr *expr) {
-    context_check_stack(chooser->program->builder.context, expr->span);
-    for (size_t i = 0; i < expr->count; i++) {
-        survey(chooser, expr->operands[i]);
-    }
-    const AirType *type = expr->type;
-    switch (type ? expr->kind : AIR_VARIABLE) {
-    case AIR_FIELD:
-        add_flow(chooser, type, type->variants[expr->key].fields[expr->field], true);
-        break;
-    case AIR_CONSTRUCT:
-    case AIR_UPDATE:
-        note_fields(chooser, type, &type->variants[expr->key], false);
-        break;
-    case AIR_CONSTANT:
-        if (room_after(expr->constant, LARGEST_NATIVE_CONSTANT) < 0) {
-            see_as_data(chooser, type);
-        }
-        break;
-    case AIR_EQUAL:
-        if (!is_bare_variant(expr->operands[0]) && !is_bare_variant(expr->operands[1])) {
-            note_comparison(chooser, type);
-        }
-        break;
-    case AIR_BUILTIN: // its type is its signature
-        for (size_t i = 0; i < type->argument_count; i++) {
-            see_as_data(chooser, type->arguments[i]);
-        }
-        break;
-    case AIR_ENCODE:
-    case AIR_DECODE:
-    case AIR_OPAQUE:
-        see_as_data(chooser, type);
-        break;
-    default:
-        break;
-    }
-}
-
-static void spread(const Chooser *chooser, const AirType *type, bool *set, bool by_reads_only) {
-    context_check_stack(chooser->program->builder.context, NO_SPAN);
-    if (set[type->index]) {
-        return;
-    }
-    set[type->index] = true;
-    for (const Flow *flow = chooser->flows[type->index]; flow; flow = flow->next) {
-        if (flow->is_read || !by_reads_only) {
-            spread(chooser, flow->part, set, by_reads_only);
-        }
-    }
-}
-
-static void choose(AirProgram *program) {
-    Arena *arena = program->builder.arena;
-    size_t count = air_type_count(&program->library->types);
-    Chooser chooser = {program, .flows = ARENA_ARRAY(arena, const Flow *, count)};
-    survey(&chooser, program->root);
-    program->as_data = ARENA_ARRAY(arena, bool, count);
-    program->unchecked = ARENA_ARRAY(arena, bool, count);
-    if (program->options.goal == AIR_OPTIMIZE_NONE) {
-        memset(program->as_data, true, count);
-    }
-    VEC_EACH (type, program->entry->datums) {
-        see_as_data(&chooser, *type);
-        spread(&chooser, *type, program->unchecked, true);
-    }
-    VEC_EACH (type, chooser.seen_as_data) {
-        spread(&chooser, *type, program->as_data, false);
-    }
-}
+// Gives each node the shape that its type has at run time, and makes every conversion explicit.
+#include "cardano/aiken/air/layout.h"
 
 static AirShape shape_of(const AirProgram *program, const AirType *type) {
     if (type->kind == AIR_TYPE_BOOL) {
@@ -202,116 +37,6 @@ static const UplcType *list_type(const AirType *type) {
     return air_type_is_map(type) ? &uplc_data_map_type : &uplc_data_list_type;
 }
 
-// Conversions
-
-static AirExpr *bare_data(AirBuilder *builder, int64_t tag) {
-    return air_constant(builder, uplc_data_record(UPLC_HEAP(builder->arena), tag, NULL, 0));
-}
-
-static AirExpr *apply(AirBuilder *builder, UplcBuiltin builtin, AirExpr *operand, bool can_fail) {
-    return air_may_fail(builder, air_builtin(builder, builtin, operand, NULL), can_fail);
-}
-
-static AirExpr *after(AirBuilder *builder, AirExpr *effect, AirExpr *result) {
-    size_t opened = air_open(builder);
-    air_bind(builder, NULL, effect);
-    return air_close(builder, opened, result);
-}
-
-// Aiken cancels a decoding that is at once encoded again, along with its chance to fail.
-static AirExpr *wrap(AirBuilder *builder, UplcBuiltin builtin, UplcBuiltin inverse,
-                     AirExpr *value) {
-
-    return air_is_builtin(value, inverse) ? value->operands[0]
-                                          : apply(builder, builtin, value, false);
-}
-
-static AirExpr *encode_pair(AirBuilder *builder, AirExpr *value) {
-    size_t opened = air_open(builder);
-    AirExpr *pair = air_name(builder, "pair", value);
-    AirExpr *items = air_nil(builder, &uplc_data_list_type);
-    items = air_cons(builder, air_part(builder, AIR_SHAPE_PAIR, pair, 1), items);
-    items = air_cons(builder, air_part(builder, AIR_SHAPE_PAIR, pair, 0), items);
-    return air_close(builder, opened, apply(builder, UPLC_LIST_DATA, items, false));
-}
-
-static AirExpr *encode(AirBuilder *builder, const AirType *type, AirExpr *value) {
-    switch (type->kind) {
-    case AIR_TYPE_INTEGER:
-        return wrap(builder, UPLC_I_DATA, UPLC_UN_I_DATA, value);
-    case AIR_TYPE_BYTES:
-        return wrap(builder, UPLC_B_DATA, UPLC_UN_B_DATA, value);
-    case AIR_TYPE_STRING:
-        return apply(builder, UPLC_B_DATA, apply(builder, UPLC_ENCODE_UTF8, value, false), false);
-    case AIR_TYPE_G1:
-        return apply(builder, UPLC_B_DATA, apply(builder, UPLC_G1_COMPRESS, value, false), false);
-    case AIR_TYPE_G2:
-        return apply(builder, UPLC_B_DATA, apply(builder, UPLC_G2_COMPRESS, value, false), false);
-    case AIR_TYPE_BOOL: {
-        AirExpr *yes = bare_data(builder, 1);
-        return air_if(builder, value, yes, bare_data(builder, 0));
-    }
-    case AIR_TYPE_UNIT:
-        return after(builder, value, bare_data(builder, 0));
-    case AIR_TYPE_PAIR:
-        return encode_pair(builder, value);
-    default:
-        if (air_type_is_map(type)) {
-            return wrap(builder, UPLC_MAP_DATA, UPLC_UN_MAP_DATA, value);
-        }
-        if (type->kind == AIR_TYPE_LIST || type->is_row) {
-            return wrap(builder, UPLC_LIST_DATA, UPLC_UN_LIST_DATA, value);
-        }
-        return value;
-    }
-}
-
-static AirExpr *decode_pair(AirBuilder *builder, AirExpr *data, bool can_fail) {
-    size_t opened = air_open(builder);
-    AirExpr *items = air_name(builder, "items", apply(builder, UPLC_UN_LIST_DATA, data, can_fail));
-    AirExpr *pair = air_new(builder, AIR_CONSTRUCT, 2);
-    pair->shape = AIR_SHAPE_PAIR;
-    for (size_t i = 0; i < 2; i++) {
-        AirExpr *item = air_part(builder, AIR_SHAPE_ROW, items, i);
-        pair->operands[i] = air_may_fail(builder, item, can_fail);
-    }
-    return air_close(builder, opened, air_seal(builder, pair));
-}
-
-// As Aiken does, it looks no deeper than it must.
-static AirExpr *decode(AirBuilder *builder, const AirType *type, AirExpr *data, bool can_fail) {
-    switch (type->kind) {
-    case AIR_TYPE_INTEGER:
-        return apply(builder, UPLC_UN_I_DATA, data, can_fail);
-    case AIR_TYPE_BYTES:
-        return apply(builder, UPLC_UN_B_DATA, data, can_fail);
-    case AIR_TYPE_STRING:
-    case AIR_TYPE_G1:
-    case AIR_TYPE_G2:
-        data = apply(builder, UPLC_UN_B_DATA, data, can_fail);
-        return apply(builder, air_type_reader(type), data, can_fail);
-    case AIR_TYPE_BOOL: {
-        AirExpr *yes = air_bool(builder, true);
-        AirExpr *no = air_bool(builder, false);
-        AirExpr *test = air_test(builder, AIR_SHAPE_DATA, can_fail ? NULL : type, data, 1, yes, no);
-        test->keys[1] = can_fail ? AIR_OTHERWISE : 0;
-        return air_may_fail(builder, test, can_fail);
-    }
-    case AIR_TYPE_UNIT:
-        return after(builder, data, air_unit(builder));
-    case AIR_TYPE_PAIR:
-        return decode_pair(builder, data, can_fail);
-    default:
-        if (air_type_is_map(type)) {
-            return apply(builder, UPLC_UN_MAP_DATA, data, can_fail);
-        }
-        if (type->kind == AIR_TYPE_LIST || type->is_row) {
-            return apply(builder, UPLC_UN_LIST_DATA, data, can_fail);
-        }
-        return data;
-    }
-}
-
 // Nodes. Their operands are laid out already.
 
 static AirExpr *lay_construct(AirProgram *program, AirExpr *expr) {
@@ -322,12 +47,12 @@ static AirExpr *lay_construct(AirProgram *program, AirExpr *expr) {
         return air_nil(builder, list_type(type));
     }
     if (shape == AIR_SHAPE_DATA && expr->count == 0) {
-        return bare_data(builder, type->variants[expr->key].tag);
+        return air_bare_data(builder, type->variants[expr->key].tag);
     }
     for (size_t i = 0; i < expr->count; i++) {
         if (is_encoded(type, shape, i)) {
             expr->operands[i] =
-                encode(builder, type->variants[expr->key].fields[i], expr->operands[i]);
+                air_encode(builder, type->variants[expr->key].fields[i], expr->operands[i]);
         }
     }
     expr->key = key_of(type, shape, expr->key);
@@ -360,7 +85,8 @@ static AirExpr *lay_field(AirProgram *program, AirExpr *expr) {
     }
     bool may_be_short = unchecked && (shape == AIR_SHAPE_DATA || shape == AIR_SHAPE_ROW);
     air_may_fail(builder, expr, expr->can_fail || may_be_short);
-    return is_encoded(type, shape, expr->field) ? decode(builder, field, expr, unchecked) : expr;
+    return is_encoded(type, shape, expr->field) ? air_decode(builder, field, expr, unchecked)
+                                                : expr;
 }
 
 static AirExpr *lay_test(AirProgram *program, AirExpr *expr) {
@@ -407,14 +133,14 @@ static AirExpr *lay_update(AirProgram *program, AirExpr *expr) {
     }
     bool unchecked = program->unchecked[type->index];
     if (shape == AIR_SHAPE_DATA) {
-        rest = apply(builder, UPLC_UN_CONSTR_DATA, rest, unchecked);
+        rest = air_unary(builder, UPLC_UN_CONSTR_DATA, rest, unchecked);
         rest = air_part(builder, AIR_SHAPE_PAIR, rest, 1);
     }
     for (size_t i = 0; i < given; i++) {
         rest = air_may_fail(builder, air_part(builder, AIR_SHAPE_LIST, rest, AIR_TAIL), unchecked);
     }
     for (size_t i = given; i-- > 0;) {
-        rest = air_cons(builder, encode(builder, variant->fields[i], expr->operands[i]), rest);
+        rest = air_cons(builder, air_encode(builder, variant->fields[i], expr->operands[i]), rest);
     }
     if (shape == AIR_SHAPE_ROW) {
         return rest;
@@ -450,7 +176,7 @@ static AirExpr *native_list(AirProgram *program, const AirType *type, const Uplc
 static AirExpr *lay_constant(AirProgram *program, const AirType *type, const UplcConstant *data) {
     AirBuilder *builder = &program->builder;
     if (type->kind < AIR_TYPE_LIST || shape_of(program, type) != AIR_SHAPE_NATIVE) {
-        return decode(builder, type, air_constant(builder, data), false);
+        return air_decode(builder, type, air_constant(builder, data), false);
     }
     const UplcConstant *items = uplc_data_content(data);
     if (type->kind == AIR_TYPE_LIST) {
@@ -479,7 +205,7 @@ static AirExpr *has_variant(AirProgram *program, const AirType *type, AirExpr *v
                             size_t variant, AirExpr *then) {
     AirBuilder *builder = &program->builder;
     if (type->variant_count == 1) {
-        return after(builder, value, then);
+        return air_after(builder, value, then);
     }
     AirExpr *no = air_bool(builder, false);
     return lay_test(program,
@@ -531,7 +257,7 @@ static AirExpr *equal(AirProgram *program, const AirType *type, AirExpr *left, A
     case AIR_TYPE_G2:
         return air_builtin(builder, UPLC_G2_EQUAL, left, right);
     case AIR_TYPE_UNIT:
-        return after(builder, left, after(builder, right, air_bool(builder, true)));
+        return air_after(builder, left, air_after(builder, right, air_bool(builder, true)));
     case AIR_TYPE_BOOL: {
         size_t opened = air_open(builder);
         left = air_name(builder, "left", left);
@@ -542,8 +268,8 @@ static AirExpr *equal(AirProgram *program, const AirType *type, AirExpr *left, A
         if (type->variant_count > 0 && shape_of(program, type) == AIR_SHAPE_NATIVE) {
             return equal_native(program, type, left, right);
         }
-        left = encode(builder, type, left);
-        return air_builtin(builder, UPLC_EQUALS_DATA, left, encode(builder, type, right));
+        left = air_encode(builder, type, left);
+        return air_builtin(builder, UPLC_EQUALS_DATA, left, air_encode(builder, type, right));
     }
 }
 
@@ -559,7 +285,7 @@ static AirExpr *compare_with_bare_variant(AirProgram *program, const AirExpr *ex
         return NULL;
     }
     for (size_t side = 0; side < 2; side++) {
-        if (is_bare_variant(expr->operands[side])) {
+        if (air_is_bare_variant(expr->operands[side])) {
             size_t variant = (size_t)expr->operands[side]->key;
             AirExpr *other = lay(program, expr->operands[1 - side]);
             return has_variant(program, type, other, variant, air_bool(&program->builder, true));
@@ -607,9 +333,9 @@ static AirExpr *lay(AirProgram *program, AirExpr *expr) {
     case AIR_UPDATE:
         return lay_update(program, expr);
     case AIR_ENCODE:
-        return encode(builder, type, expr->operands[0]);
+        return air_encode(builder, type, expr->operands[0]);
     case AIR_DECODE:
-        return decode(builder, type, expr->operands[0], false);
+        return air_decode(builder, type, expr->operands[0], false);
     case AIR_EQUAL:
         return equal(program, type, expr->operands[0], expr->operands[1]);
     default:
@@ -619,6 +345,6 @@ static AirExpr *lay(AirProgram *program, AirExpr *expr) {
 }
 
 void air_layout(AirProgram *program) {
-    choose(program);
+    air_choose_layouts(program);
     program->root = lay(program, program->root);
 }

@@ -52,6 +52,14 @@ static AirExpr *call_handler(AikenLowering *lowering, const AikenValue *handler,
     return air_call(builder, air_lower_global(lowering, handler, free_types), arguments, count);
 }
 
+// The Option around a datum is the ledger's. It is suspect only if opening it decodes the datum.
+static const AirType *unchecked_part(const AirType *option) {
+    const AirType *datum = option->argument_count == 1 ? option->arguments[0] : option;
+    bool stays_data =
+        datum->kind == AIR_TYPE_DATA || (datum->kind == AIR_TYPE_CUSTOM && !datum->is_row);
+    return stays_data ? datum : option;
+}
+
 // Aiken validates the redeemer. It does not validate the datum, but only decodes what is read of
 // it.
 static AirExpr *handle(AikenLowering *lowering, const AikenValue *handler, const Purpose *purpose,
@@ -64,10 +72,8 @@ static AirExpr *handle(AikenLowering *lowering, const AikenValue *handler, const
     size_t count = 0;
     builder->span = handler->span;
     if (name_is(handler->syntax->name.name, "spend")) {
-        const AirType *datum = parameter_type(lowering, handler, fixed);
-        if (datum->argument_count == 1) {
-            VEC_PUSH(builder->arena, &lowering->current->function.datums, datum->arguments[0]);
-        }
+        const AirType *unchecked = unchecked_part(parameter_type(lowering, handler, fixed));
+        VEC_PUSH(builder->arena, &lowering->current->function.datums, unchecked);
         data[count++] = ledger_field(builder, info, SPEND_DATUM);
     }
     AirExpr *redeemer = ledger_field(builder, context, CONTEXT_REDEEMER);

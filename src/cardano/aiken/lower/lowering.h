@@ -54,7 +54,7 @@ AirExpr *air_lower_call_instance(AikenLowering *lowering, Instance *instance, Ai
 AirExpr *air_lower_global(AikenLowering *lowering, const AikenValue *value,
                           const AikenType *const *type_arguments);
 // Lowers all that the instance reaches.
-AirFunction *air_lower_entry(AikenLowering *lowering, Instance *instance);
+AirFunction *air_lower_entry(AikenLowering *lowering, Instance *entry);
 // Starts on a definition's body.
 void air_lower_enter(AikenLowering *lowering, const AikenValue *value);
 // Gives a local a new variable.

@@ -140,7 +140,8 @@ static AirExpr *fold_arithmetic(AirBuilder *builder, AirExpr *expr) {
     case UPLC_ADD_INTEGER:
     case UPLC_MULTIPLY_INTEGER:
         constant_first(expr);
-        return is_integer(expr, 0, expr->builtin == UPLC_MULTIPLY_INTEGER) ? expr->operands[1] : expr;
+        return is_integer(expr, 0, expr->builtin == UPLC_MULTIPLY_INTEGER) ? expr->operands[1]
+                                                                           : expr;
     default:
         return bigint_sign(b) != 0 ? air_may_fail(builder, expr, false) : expr;
     }
@@ -264,7 +265,8 @@ static AirExpr *fold_builtin(AirBuilder *builder, AirExpr *expr) {
     case UPLC_UN_LIST_DATA:
     case UPLC_UN_I_DATA:
     case UPLC_UN_B_DATA: {
-        AirExpr *content = content_of(builder, expr->operands[0], expr->builtin - UPLC_UN_CONSTR_DATA);
+        AirExpr *content =
+            content_of(builder, expr->operands[0], expr->builtin - UPLC_UN_CONSTR_DATA);
         return content ? content : expr;
     }
     default:
@@ -290,7 +292,9 @@ static AirExpr *original_of(const AirExpr *expr) {
 }
 
 static AirExpr *fold_construct(AirBuilder *builder, AirExpr *expr) {
-    AirExpr *original = original_of(expr);
+    // Data from outside may have more fields than its type declares.
+    bool may_be_longer = expr->shape == AIR_SHAPE_DATA || expr->shape == AIR_SHAPE_ROW;
+    AirExpr *original = may_be_longer ? NULL : original_of(expr);
     if (original) {
         return original;
     }
