@@ -151,6 +151,8 @@ def judge(case: Case, ours: Verdict, theirs: Verdict) -> str:
         is_covered = all(not each or lines[0] & set(each) for each in theirs.warnings)
         return "both accept" if is_covered and lines[0] <= lines[1] else "FAILED: other warnings"
     blamed = {place for places in theirs.errors for place in places}
+    if case.changed_line and any(place.split(":")[0] != next(iter(case.files)) for place in blamed):
+        return "FAILED: the mutant's imports are broken"
     # At the end of a file, Aiken takes the number of tokens for an offset.
     if not blamed or "end of the file unexpectedly" in theirs.text:
         return "both reject, and Aiken names no true line"
@@ -162,6 +164,8 @@ def judge(case: Case, ours: Verdict, theirs: Verdict) -> str:
     def distance(places: Iterable[str]) -> int:
         return min(abs(int(place.rpartition(":")[2]) - case.changed_line) for place in places)
 
+    if "cycle of type definitions" in theirs.text and "type argument" in ours.text:
+        return "both reject an alias, which Aiken takes for a cycle"
     is_misread = "I found an unexpected token" in theirs.text and case.changed_line > 0
     if is_misread and distance(ours.errors[0]) <= distance(blamed):
         return "both reject the syntax, and Aiken's line is no nearer to the change"
@@ -205,7 +209,8 @@ def upstream_cases(path: Path) -> Iterator[Case]:
 def modules_of(project: Path) -> dict[str, tuple[str, Path]]:
     """By name: its place in a project with no packages, and its file."""
     folders = [*project.glob("build/packages/*/lib"), project / "lib", project / "validators"]
-    return {
+    env = "env/default.ak"
+    return ({"env": (env, project / env)} if (project / env).exists() else {}) | {
         str(inner.with_suffix("")).replace("-", "_"): (f"{folder.name}/{inner}", file)
         for folder in folders
         for file in sorted(folder.rglob("*.ak"))
@@ -244,7 +249,7 @@ def mutants(projects: list[Path], count: int, generator: random.Random) -> Itera
         for place, file in modules.values():
             text = file.read_text(encoding="utf-8")
             is_plain = not re.search(r"^use (config|env)\b", text, re.MULTILINE)
-            is_own = file == project / place
+            is_own = file == project / place and not place.startswith("env/")
             if is_own and is_plain and tokens(text) and text.count("\n") <= LONGEST_MODULE_LINES:
                 subjects[text] = (place, file, modules)
     for _ in range(count):

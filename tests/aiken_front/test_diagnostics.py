@@ -47,6 +47,7 @@ SYNTAX_ERRORS = [
     ("fn f(x) {\n  ///» one\n  /// two\n  expect x\n}", "must be one line"),
     ("fn f(x) { expect Foo { a, .. } »x }", "expected `=`"),
     ("fn f() {\n  1»\n", "the end of the file"),
+    ("fn f\n»() { 1 }", "on the same line"),
     ("fn »when() { 1 }", "expected a name"),
     ("type T { a: »(Int) }", "at least two"),
     ("type T { @tag(»18446744073709551616) A B }", "64 bits"),

@@ -19,7 +19,11 @@ static Span span_from(const Reader *reader, uint32_t start) {
 }
 
 _Noreturn static void refuse(Reader *reader, Span span, const char *message) {
-    diagnostic_error(reader->context, span, "%s", message);
+    Diagnostic *error = diagnostic_error(reader->context, span, "%s", message);
+    if (!isascii(reader->text[span.start])) {
+        diagnostic_note(error,
+                        "this character is not ASCII: perhaps a no-break space or a curly quote");
+    }
     context_stop(reader->context);
 }
 

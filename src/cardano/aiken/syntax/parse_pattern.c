@@ -274,6 +274,9 @@ static AikenBinder parse_parameter(Parser *parser, ParameterStyle style) {
 
 AikenBinderList aiken_parse_parameters(Parser *parser, ParameterStyle style) {
     AikenBinderList parameters = {0};
+    if (!aiken_parser_at_arguments(parser)) {
+        aiken_parser_fail(parser, "`(` on the same line");
+    }
     aiken_parser_expect(parser, TOKEN_LEFT_PAREN);
     while (aiken_parser_more(parser, parameters.count, TOKEN_RIGHT_PAREN)) {
         VEC_PUSH(parser->arena, &parameters, parse_parameter(parser, style));
