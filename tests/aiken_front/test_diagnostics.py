@@ -177,7 +177,6 @@ EXPRESSION_ERRORS = [
     ("expect a: List<_> = »data\n  a", "generic"),
     ("if »data is shapes.Wrapper { 1 } else { 2 }", "opaque"),
     ("trace »area\n  1", "cannot be traced"),
-    ('»#<Bls12_381, G1>"00"', "not on the curve"),
 ]
 
 WARNINGS = [
@@ -273,3 +272,10 @@ def test_errors_reach_a_pipe_and_nothing_is_written(tercet, write, tmp_path, com
     write({"lib/main.ak": "pub fn f() -> Int {\n  True\n}\n", "plutus.json": "earlier"})
     assert "lib/main.ak:2:3" in tercet("aiken", *command, status=1).stderr
     assert (tmp_path / "plutus.json").read_text() == "earlier"
+
+
+def test_a_point_must_lie_on_its_curve(check):
+    run = check('pub const point = #<Bls12_381, G1>"00"')
+    if "needs blst" in run.stderr:
+        pytest.skip("built without blst")
+    assert run.errors == [(1, 19, "this point is not on the curve")]

@@ -22,10 +22,15 @@ enum {
 
 // ---- HTTP
 
-#define CURL_FUNCTIONS(X)                                                                          \
-    X(curl_easy_init)                                                                              \
-    X(curl_easy_setopt) X(curl_easy_perform) X(curl_easy_getinfo) X(curl_easy_cleanup)             \
-        X(curl_easy_strerror)
+// clang-format off
+#define CURL_FUNCTIONS(X) \
+    X(curl_easy_init) \
+    X(curl_easy_setopt) \
+    X(curl_easy_perform) \
+    X(curl_easy_getinfo) \
+    X(curl_easy_cleanup) \
+    X(curl_easy_strerror)
+// clang-format on
 
 #undef curl_easy_setopt
 #undef curl_easy_getinfo
@@ -123,10 +128,18 @@ AikenDownload aiken_download(Arena *arena, const char *path, AikenProgress progr
 
 // ---- Archives
 
-#define ZIP_FUNCTIONS(X)                                                                           \
-    X(zip_source_buffer_create)                                                                    \
-    X(zip_source_free) X(zip_open_from_source) X(zip_discard) X(zip_get_num_entries)               \
-        X(zip_stat_index) X(zip_fopen_index) X(zip_fread) X(zip_fclose)
+// clang-format off
+#define ZIP_FUNCTIONS(X) \
+    X(zip_source_buffer_create) \
+    X(zip_source_free) \
+    X(zip_open_from_source) \
+    X(zip_discard) \
+    X(zip_get_num_entries) \
+    X(zip_stat_index) \
+    X(zip_fopen_index) \
+    X(zip_fread) \
+    X(zip_fclose)
+// clang-format on
 
 typedef struct {
     ZIP_FUNCTIONS(DECLARE_FUNCTION)

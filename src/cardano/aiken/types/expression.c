@@ -36,17 +36,19 @@ static AikenExpr *check_as(Checker *checker, const AikenSyntax *syntax, AikenTyp
     return expr;
 }
 
-// Without blst no point can be checked, nor used: a project that merely declares one still builds.
 static void check_point(Checker *checker, const AikenBytes *point, Span span) {
-#ifdef TERCET_HAVE_BLST
     const char *problem = NULL;
     UplcTypeKind group = point->curve == AIKEN_CURVE_G1 ? UPLC_G1 : UPLC_G2;
-    if (!uplc_bls_uncompress(UPLC_HEAP(checker->scratch), group, point->value, &problem)) {
-        Diagnostic *error =
-            diagnostic_error(checker->context, span, "this point is not on the curve");
-        diagnostic_note(error, "%s", problem);
+    if (uplc_bls_uncompress(UPLC_HEAP(checker->scratch), group, point->value, &problem)) {
+        return;
     }
+#ifdef TERCET_HAVE_BLST
+    Diagnostic *report = diagnostic_error(checker->context, span, "this point is not on the curve");
+#else
+    // Only its use is an error, so that a project that merely imports one still builds.
+    Diagnostic *report = aiken_checker_warn(checker, span, "this point cannot be checked");
 #endif
+    diagnostic_note(report, "%s", problem);
 }
 
 static AikenExpr *check_bytes(Checker *checker, const AikenSyntax *syntax) {
