@@ -21,7 +21,8 @@ def __getattr__(name: str) -> object:
     from gt4py.next import gtfn_cpu
     from tercet.gt4py import cpu
 
-    return dataclasses.replace(cpu, allocator=gtfn_cpu.allocator)
+    changes: dict[str, Any] = {"allocator": gtfn_cpu.allocator}
+    return dataclasses.replace(cpu, **changes)
 
 
 @pytest.hookimpl(trylast=True)

@@ -64,7 +64,13 @@ def commands(options: argparse.Namespace, backend: str) -> list[list[str]]:
     pytest += ["-p", "no:cacheprovider", "--benchmark-disable", "--datatest-skip"]
     pytest += ["--backend", ICON4PY_BACKENDS[backend], "--grid", f"{options.grid.resolve()}:80"]
     pytest += ["-m", options.marker, "-k", options.select]
+    if options.trust_peers and not backend.startswith("tercet"):
+        pytest.append("--skip-stenciltest-verification")
     folders = sorted(options.icon4py.resolve().glob("model/**/tests/**/stencil_tests"))
+    if options.marker.isidentifier():  # starting pytest where nothing has it only wastes time
+        folders = [
+            f for f in folders if any(options.marker in p.read_text() for p in f.glob("*.py"))
+        ]
     packages = sorted({str(folder).partition("/tests/")[0] for folder in folders})
     # Each package calls its test folder `tests`, so one process can collect only one of them.
     return [
@@ -126,6 +132,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--grid", type=Path)
     parser.add_argument("--marker", default="continuous_benchmarking", help="pytest's -m")
     parser.add_argument("--select", default="", help="pytest's -k")
+    parser.add_argument("--trust-peers", action="store_true", help="check only our ICON results")
     parser.add_argument("--first-call", action="store_true", help="also report first calls")
     parser.add_argument("--json", type=Path, help="save every figure here")
     options = parser.parse_args()

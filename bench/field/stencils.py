@@ -1,5 +1,9 @@
 """Five classic stencils, checked against NumPy and timed on one back end. run.py starts this."""
 
+# The operators' types are values, from whichever library is being timed.
+# mypy: disable-error-code="valid-type, untyped-decorator, misc, operator, no-any-return"
+
+import importlib
 import itertools
 import os
 import sys
@@ -13,12 +17,8 @@ import numpy as np
 from timing import best_seconds, cpu_seconds, record
 
 BACKEND = os.environ["FIELD_BENCH_BACKEND"]
-if BACKEND.startswith("tercet"):
-    import tercet.field as gtx
-    from tercet.field import neighbor_sum, where
-else:
-    import gt4py.next as gtx
-    from gt4py.next import neighbor_sum, where
+gtx: Any = importlib.import_module("tercet.field" if BACKEND.startswith("tercet") else "gt4py.next")
+neighbor_sum, where = gtx.neighbor_sum, gtx.where
 
 LEVELS = 80
 MESH_SIDE = 102  # 20,808 cells
@@ -40,7 +40,7 @@ EdgeValues = gtx.Field[gtx.Dims[Edge], gtx.float64]
 CellWeights = gtx.Field[gtx.Dims[Cell, C2EDim], gtx.float64]
 VertexWeights = gtx.Field[gtx.Dims[Vertex, V2EDim], gtx.float64]
 
-Array = np.ndarray[Any, Any]
+Array = Any
 
 
 @gtx.field_operator

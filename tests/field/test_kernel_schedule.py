@@ -44,7 +44,8 @@ import hashlib, os, sys
 def run():
     a = np.random.default_rng(0).random((61, 58, 45)).copy(sys.argv[1])
     out = gtx.as_field([X, Y, K], np.zeros_like(a), copy=False)
-    model(gtx.as_field([X, Y, K], a, copy=False), out=out, domain={X: (0, 60), Y: (1, 58), K: (0, 45)})
+    domain = {X: (0, 60), Y: (1, 58), K: (0, 45)}
+    model(gtx.as_field([X, Y, K], a, copy=False), out=out, domain=domain)
     print(hashlib.sha256(out.ndarray.tobytes()).hexdigest(), flush=True)
 
 run()
