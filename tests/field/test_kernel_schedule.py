@@ -104,6 +104,17 @@ def test_a_long_chain_of_shifts_is_right(load):
     assert_array_equal(out.ndarray, expected)
 
 
+def test_a_scan_over_very_long_columns(load):
+    names = load(MODEL)
+    a = np.random.default_rng(0).random((2, 3, 2000))
+    expected = a.copy()
+    for k in reversed(range(1999)):
+        expected[..., k] += 0.9 * expected[..., k + 1]
+    field = gtx.as_field([names[dim] for dim in "XYK"], a)
+    names["accumulate"](field, out=field)
+    assert_array_equal(field.ndarray, expected)
+
+
 def test_the_same_bits_for_any_threads_tiles_and_layout_and_after_a_fork(tmp_path):
     (tmp_path / "model.py").write_text(HEADER + MODEL + FINGERPRINT)
     fingerprints = set()

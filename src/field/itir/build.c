@@ -246,6 +246,13 @@ const ItirNode *itir_concat_where(ItirBuilder *builder, const ItirNode *conditio
     if (condition->is_uniform) {
         return itir_if(builder, condition, then, otherwise);
     }
+    // A condition that uses a part of itself many times over is written out in full.
+    if (++builder->condition_count > LIMIT_KERNEL_OPERATIONS) {
+        diagnostic_error(builder->context, builder->span,
+                         "the conditions of `concat_where` have more than %d parts in all",
+                         LIMIT_KERNEL_OPERATIONS);
+        context_stop(builder->context);
+    }
     CONTEXT_ASSERT(builder->context, condition->kind == ITIR_APPLY || condition->kind == ITIR_IF);
     if (condition->kind == ITIR_APPLY && scalar_op_is_test(condition->op)) {
         return split_at_comparison(builder, condition, then, otherwise);

@@ -12,6 +12,7 @@ typedef struct {
     Span span; // set it before building: a new node takes it
     Map interned;
     int32_t scan_count;
+    size_t condition_count;
 } ItirBuilder;
 
 // The stencil lives in the context's arena.

@@ -123,9 +123,18 @@ static const char *call_maths(Emitter *self, ScalarOp op, DType dtype, const cha
     if (index == self->source.imports.count) {
         VEC_PUSH(self->arena, &self->source.imports, wanted);
     }
-    return emit_text(self, "CALL(slot[%zu] /* %s */, %s, %d, %s, %s)",
-                     self->program->slots.count + 1 + index, scalar_op_name(op),
-                     prelude_type(dtype), wanted.vector_bytes, a, b);
+    const char *call = emit_text(self, "CALL(slot[%zu] /* %s */, %s, %d, %s, %s)",
+                                 self->program->slots.count + 1 + index, scalar_op_name(op),
+                                 prelude_type(dtype), wanted.vector_bytes, a, b);
+    if (op != SCALAR_SINH && op != SCALAR_COSH && op != SCALAR_ARCSINH && op != SCALAR_ARCCOSH) {
+        return call;
+    }
+    // SLEEF lets these four overflow early, so an infinite result is worked out again.
+    const char *type = prelude_type(dtype);
+    const char *mended = select_by(self, dtype, "over", on_lanes(self, op, dtype, a, b), "quick");
+    return emit_text(
+        self, "({ v%s quick = %s; __auto_type over = OVERFLOWED(quick); ANY(over) ? %s : quick; })",
+        type, call, mended);
 }
 
 // A square root or a rounding, which are single instructions on most processors.

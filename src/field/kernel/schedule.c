@@ -14,7 +14,6 @@ enum {
     // own through main memory.
     WORTH_SCRATCH = 64,
     WORTH_TEMPORARY = 40,
-    LONGEST_COLUMN = 512,
 };
 
 typedef VEC(Visit *) VisitList;
@@ -302,9 +301,11 @@ static Visit *scan_input(Scheduler *self, const ItirNode *node, Stage *stage) {
     Place place = loop_place(self, stage->dims);
     ItirDim axis = stage->scan->node->dim;
     const int64_t *preference = self->schedule->preference;
-    bool against_grain = dim_set_has(node->dims, stage->vector_dim) &&
-                         dim_set_has(self->nodes[node->id].field_dims, axis) &&
-                         preference[axis] > preference[stage->vector_dim];
+    bool against_grain =
+        dim_set_has(node->dims, stage->vector_dim) &&
+        dim_set_has(self->nodes[node->id].field_dims, axis) &&
+        preference[axis] > preference[stage->vector_dim] &&
+        range_length(self->domains->extents[stage->scan->node->id]) <= LONGEST_COLUMN;
     if (node->in_scan || !against_grain) {
         return visit_at(self, node, stage, &place);
     }
@@ -360,6 +361,9 @@ static void expand(Scheduler *self, Visit *visit) {
         break;
     case ITIR_REDUCE: {
         IndexRange columns = self->domains->extents[node->id];
+        if (range_length(columns) > LIMIT_KERNEL_OPERATIONS) {
+            schedule_refuse_size(self->context, self->domains->stencil);
+        }
         for (int64_t column = columns.start; column < columns.stop; column++) {
             place.along[node->dim] = constant(self, column);
             add_operand(self, visit, node->operands[0], &place);

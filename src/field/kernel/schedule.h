@@ -9,6 +9,9 @@
 
 #include "field/kernel/domains.h"
 
+// Longer columns are not copied or transposed into scratch, which would no longer fit a cache.
+#define LONGEST_COLUMN 1024
+
 typedef struct Nest Nest;
 typedef struct Stage Stage;
 typedef struct Storage Storage;

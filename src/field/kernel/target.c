@@ -17,12 +17,13 @@ static const Target TARGETS[] = {
 #endif
 };
 
-// Its hyperbolic sine and cosine and their inverses overflow early, so they are left out.
 static const char *const SLEEF_NAMES[SCALAR_OP_COUNT] = {
-    [SCALAR_SIN] = "sin",     [SCALAR_COS] = "cos",       [SCALAR_TAN] = "tan",
-    [SCALAR_ARCSIN] = "asin", [SCALAR_ARCCOS] = "acos",   [SCALAR_ARCTAN] = "atan",
-    [SCALAR_TANH] = "tanh",   [SCALAR_ARCTANH] = "atanh", [SCALAR_EXP] = "exp",
-    [SCALAR_LOG] = "log",     [SCALAR_CBRT] = "cbrt",     [SCALAR_POWER] = "pow",
+    [SCALAR_SINH] = "sinh",     [SCALAR_COSH] = "cosh",   [SCALAR_ARCSINH] = "asinh",
+    [SCALAR_ARCCOSH] = "acosh", [SCALAR_SIN] = "sin",     [SCALAR_COS] = "cos",
+    [SCALAR_TAN] = "tan",       [SCALAR_ARCSIN] = "asin", [SCALAR_ARCCOS] = "acos",
+    [SCALAR_ARCTAN] = "atan",   [SCALAR_TANH] = "tanh",   [SCALAR_ARCTANH] = "atanh",
+    [SCALAR_EXP] = "exp",       [SCALAR_LOG] = "log",     [SCALAR_CBRT] = "cbrt",
+    [SCALAR_POWER] = "pow",
 };
 
 static int processor_vector_bytes(void) {

@@ -75,6 +75,9 @@ static void add_transpose(Context *context, Schedule *schedule, Storage *storage
     int rank = schedule_order_dims(schedule, storage->dims, order);
     bool is_wanted = rank >= 2 && wanted != storage->unit_dim &&
                      (wanted == order[rank - 1] || wanted == order[rank - 2]);
+    DIM_EACH (dim, storage->dims & ~storage_tiled_dims(storage)) {
+        is_wanted &= range_length(storage->box.along[dim]) <= LONGEST_COLUMN;
+    }
     if (!is_wanted || storage->kind != STORAGE_SCRATCH || dtype_size(storage->dtype) < 4 ||
         storage->transposed) {
         return;

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double REALS[] = {0,    -0.0, 1,  -1,   0.5,    -2.5,     3,         7,  -7,
-                               1e-3, 0.1,  99, 1e30, 1e-310, INFINITY, -INFINITY, NAN};
+static const double REALS[] = {0,   -0.0, 1,   -1,    0.5,  -2.5,   3,        7,         -7, 1e-3,
+                               0.1, 89,   710, 1e200, 1e30, 1e-310, INFINITY, -INFINITY, NAN};
 static const int64_t INTEGERS[] = {0,   1,    -1,    2,         -3,        7,         -7,
                                    127, -128, 32767, INT32_MIN, INT32_MAX, INT64_MIN, INT64_MAX};
 
