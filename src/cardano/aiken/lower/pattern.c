@@ -223,12 +223,14 @@ static const Demand *demand(Arena *arena, const Place *place, const Pattern *pat
     return ARENA_MAKE(arena, Demand, place, pattern, next);
 }
 
-static void add_demand(Arena *arena, Row *row, const Place *place, const Pattern *pattern) {
+// `next` is where in the row's tests this one goes.
+static void add_demand(Arena *arena, Row *row, const Demand **next, const Place *place,
+                       const Pattern *pattern) {
     if (pattern->locals.count > 0) {
         row->bindings = demand(arena, place, pattern, row->bindings);
     }
     if (pattern->kind != PATTERN_ANY) {
-        row->tests = demand(arena, place, pattern, row->tests);
+        *next = demand(arena, place, pattern, *next);
     }
 }
 
@@ -241,11 +243,16 @@ static const Pattern *test_at(const Row *row, const Place *place) {
     return NULL;
 }
 
-static const Demand *without(Arena *arena, const Demand *tests, const Place *place) {
-    if (tests->place == place) {
-        return tests->next;
+// Drops the row's test of `place`, and returns the gap that it leaves.
+static const Demand **drop_test(Arena *arena, Row *row, const Place *place) {
+    const Demand **gap = &row->tests;
+    while ((*gap)->place != place) {
+        Demand *copy = arena_copy(arena, *gap, sizeof(Demand));
+        *gap = copy;
+        gap = &copy->next;
     }
-    return demand(arena, tests->place, tests->pattern, without(arena, tests->next, place));
+    *gap = (*gap)->next;
+    return gap;
 }
 
 static bool asks_the_same(Arena *arena, const Pattern *a, const Pattern *b) {
@@ -270,9 +277,9 @@ static RowList narrow(Tree *tree, RowList rows, const Place *place, AirExpr *val
             continue;
         }
         if (test) {
-            row.tests = without(arena, row.tests, place);
+            const Demand **gap = drop_test(arena, &row, place);
             for (size_t i = arity; i-- > 0;) {
-                add_demand(arena, &row, &fields[i], test->fields[i]);
+                add_demand(arena, &row, gap, &fields[i], test->fields[i]);
             }
         }
         VEC_PUSH(arena, &left, row);
@@ -365,6 +372,26 @@ static AirExpr *branch(Tree *tree, RowList rows, const Place *place, AirExpr *va
     return choice;
 }
 
+// Of the first row's tests, the one that most rows from the top also make. Aiken picks the same,
+// and that decides which clauses are shared. Opening a tuple or a record is no test, and comes
+// first.
+static const Demand *next_test(RowList rows) {
+    const Demand *best = NULL;
+    size_t longest = 0;
+    for (const Demand *test = rows.items[0].tests; test; test = test->next) {
+        if (test->pattern->type->variant_count == 1) {
+            return test;
+        }
+        size_t run = 1;
+        while (run < rows.count && test_at(&rows.items[run], test->place)) {
+            run++;
+        }
+        best = run > longest ? test : best;
+        longest = MAX(longest, run);
+    }
+    return best;
+}
+
 static AirExpr *decide(Tree *tree, RowList rows) {
     AirBuilder *builder = tree->builder;
     context_check_stack(builder->context, builder->span);
@@ -376,7 +403,7 @@ static AirExpr *decide(Tree *tree, RowList rows) {
         diagnostic_hint(error, "match on fewer values at once");
         context_stop(builder->context);
     }
-    const Demand *test = rows.items[0].tests;
+    const Demand *test = next_test(rows);
     if (!test) {
         return jump(builder, &rows.items[0]);
     }
@@ -418,7 +445,7 @@ static const Target *lower_target(AikenLowering *lowering, const Pattern *patter
 static void add_row(Arena *arena, RowList *rows, const Place *place, const Pattern *pattern,
                     const Target *target) {
     Row row = {.target = target};
-    add_demand(arena, &row, place, pattern);
+    add_demand(arena, &row, &row.tests, place, pattern);
     VEC_PUSH(arena, rows, row);
 }
 

@@ -248,18 +248,24 @@ static bool takes_callback(const AirType *type) {
     return type->kind == AIR_TYPE_CUSTOM || (type->kind == AIR_TYPE_LIST && !holds_any_data(type));
 }
 
+static bool has_callback_among(const AirVariant *variant) {
+    for (size_t i = 0; i < variant->arity; i++) {
+        const AirType *field = variant->fields[i];
+        bool is_opened = field->kind == AIR_TYPE_TUPLE || field->kind == AIR_TYPE_PAIR;
+        if (is_opened ? has_callback_among(&field->variants[0]) : takes_callback(field)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Aiken defers no binding into a callback, unless it inlines the function that takes it. For a
 // constructor pattern or a tuple, it checks the fields in place.
 static void limit_deferral(AikenLowering *lowering, const AirType *type, ptrdiff_t variant) {
     if (variant == ANY_VARIANT && takes_callback(type)) {
         VEC_LAST(lowering->builder.statements).value->is_barrier = true;
-        return;
-    }
-    const AirVariant *checked = type->variant_count > 0 ? &type->variants[MAX(variant, 0)] : NULL;
-    for (size_t i = 0; checked && i < checked->arity; i++) {
-        if (takes_callback(checked->fields[i])) {
-            air_lower_barrier(lowering);
-        }
+    } else if (type->variant_count > 0 && has_callback_among(&type->variants[MAX(variant, 0)])) {
+        air_lower_barrier(lowering);
     }
 }
 
