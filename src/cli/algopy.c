@@ -34,6 +34,7 @@ typedef struct {
     const char *coalescing;
     const char *log_level;
     const char *warnings;
+    const char *backend;
     CStringList template_values;
     bool switches[COUNT_OF(switches)];
     bool version;
@@ -66,6 +67,8 @@ static CStringList parse_flags(Cli *cli, AlgopyOptions *options, Flags *flags) {
          .list = &flags->template_values},
         {"template-vars-prefix", 0, "TEXT", "the prefix of template variables (default TMPL_)",
          .text = &options->template_prefix},
+        {"backend", 0, "NAME", "what turns AWST into TEAL (default puya)", .text = &flags->backend,
+         .choices = "puya|native"},
         {"puya-path", 0, "PATH", "the back end to run (default: `puya` on PATH)",
          .text = &options->puya_path},
         {"log-level", 0, "LEVEL", "the least important messages to show (default info)",
@@ -118,6 +121,7 @@ static void apply_flags(Cli *cli, const Flags *flags, AlgopyOptions *options) {
     options->avm_version = strtol(flags->avm_version, NULL, 10);
     options->resources_by_index = strcmp(flags->resources, "index") == 0;
     options->coalescing_strategy = with_underscores(arena, flags->coalescing);
+    options->native_backend = flags->backend && strcmp(flags->backend, "native") == 0;
     options->warnings_are_errors |= flags->warnings != NULL;
     bool is_verbose =
         strcmp(flags->log_level, "debug") == 0 || strcmp(flags->log_level, "notset") == 0;

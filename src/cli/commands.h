@@ -17,4 +17,5 @@ CommandBody command_aiken_uplc;
 CommandBody command_algopy;
 CommandBody command_field;
 CommandBody command_avm;
+CommandBody command_puya;
 CommandBody command_python;

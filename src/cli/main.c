@@ -6,6 +6,7 @@ static Status command_tercet(Cli *cli) {
     static const Command commands[] = {
         {"aiken", "build, test and inspect Cardano contracts written in Aiken", command_aiken},
         {"algopy", "compile Algorand Python, as puyapy does", command_algopy},
+        {"puya", "compile AWST with the native back end, as puya does", command_puya},
         {"field", "check field-view operators, or print a stage of them", command_field},
         {"avm", "assemble, disassemble and run TEAL", command_avm},
         {"python", "check a Python file's syntax, or print its tree", command_python},
@@ -19,6 +20,7 @@ static CommandBody *command_for_program(const char *name) {
         {"tercet", .run = command_tercet},
         {"aiken", .run = command_aiken},
         {"puyapy", .run = command_algopy},
+        {"puya", .run = command_puya},
     };
     for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
         if (strcmp(name, stand_ins[i].name) == 0) {

@@ -115,8 +115,8 @@ static void run_awst(Context *context, void *state) {
     }
     program_add_init_calls(program);
     ignores_apply(program);
-    // The back end makes these checks itself, if the run gets that far.
-    if (program->options->check_only || context->error_count) {
+    // `puya` makes these checks itself, if the run gets that far.
+    if (program->options->check_only || program->options->native_backend || context->error_count) {
         awst_validate(context, program->roots);
     }
     diagnostics_finish(program);

@@ -27,6 +27,7 @@ typedef struct {
     bool resources_by_index;
     bool validate_abi_return;
 
+    bool native_backend;
     const char *out_dir;   // or NULL
     const char *puya_path; // or NULL, to search PATH
     const char *log_level; // of the back end

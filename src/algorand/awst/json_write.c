@@ -21,8 +21,7 @@ static void write_node(Writer *writer, const AwstNode *node);
 static void write_wtype(Writer *writer, const WType *type);
 
 Str awst_base85(Arena *arena, Str bytes) {
-    static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-                                 "!#$%&()*+-;<=>?@^_`{|}~";
+    static const char digits[] = AWST_BASE85_DIGITS;
     Buffer out = {.arena = arena};
     for (size_t start = 0; start < bytes.length; start += 4) {
         size_t count = MIN(bytes.length - start, 4);

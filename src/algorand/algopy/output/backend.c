@@ -1,5 +1,6 @@
-// Hands AWST to `puya`, which is a separate program, and turns its log into diagnostics.
+// Hands AWST to a back end: our own, or `puya`, a separate program whose log becomes diagnostics.
 #include "algorand/algopy/output/output.h"
+#include "algorand/avm/output/native.h"
 #include "algorand/awst/json.h"
 #include "core/file.h"
 #include "core/path.h"
@@ -305,10 +306,69 @@ static void write_clients(Backend *backend) {
     file_write_all(backend->context, clients);
 }
 
+static NativeOptions native_options(Backend *backend) {
+    const AlgopyOptions *options = backend->options;
+    Arena *arena = backend->arena;
+    NativeOptions native = {.optimization_level = options->optimization_level,
+                            .debug_level = options->debug_level,
+                            .avm_version = options->avm_version,
+                            .template_prefix = options->template_prefix,
+                            .output_arc56 = options->output_arc56};
+    VEC_EACH (option, options->switches) {
+        if (!native_set_switch(&native, option->name, option->value)) {
+            diagnostic_warning(backend->context, NO_SPAN, "the native back end has no `%s`",
+                               option->name);
+        }
+    }
+    VEC_EACH (given, options->template_values) {
+        AvmValue *value = ARENA_MAKE(arena, AvmValue, given->is_bytes, .bytes = given->bytes);
+        bigint_to_u64(given->number, &value->integer);
+        Str name = str_format(arena, "%s%s", options->template_prefix, given->name);
+        map_put_str(arena, &native.template_values, name, value);
+    }
+    VEC_EACH (target, backend->program->targets) {
+        VEC_PUSH(arena, &native.targets, {target->id, output_folder(backend, target)});
+    }
+    return native;
+}
+
+static void compile_natively(Backend *backend) {
+    Arena *arena = backend->arena;
+    Context *context = backend->context;
+    size_t earlier = context->diagnostics.count;
+    NativeOptions options = native_options(backend);
+    OutputFileList files = native_compile(context, backend->program->roots, &options);
+    if (backend->options->warnings_are_errors && context->diagnostics.count > earlier &&
+        !context->error_count) {
+        diagnostic_error(context, NO_SPAN, "warnings are treated as errors");
+    }
+    VEC_EACH (target, options.targets) {
+        const Json *specification = backend->options->output_client && target->arc56.length
+                                        ? json_parse(arena, target->arc56, &(JsonError){0})
+                                        : NULL;
+        if (specification) {
+            const char *name = client_identifier(arena, json_text(json_get(specification, "name")));
+            const char *path = str_format(arena, "%s/client_%s.py", target->folder, name).data;
+            VEC_PUSH(arena, &files, {path, client_generate(arena, specification)});
+        }
+    }
+    if (context->error_count || !file_write_all(context, files)) {
+        return;
+    }
+    VEC_EACH (file, files) {
+        VEC_PUSH(arena, &backend->compilation->log,
+                 str_format(arena, "Writing %s", path_display(arena, file->path)).data);
+    }
+}
+
 void backend_run(AlgopyCompilation *compilation) {
     Program *program = compilation->program;
     Backend backend = {compilation, &compilation->options, program, program->context,
                        .arena = program->arena};
+    if (compilation->options.native_backend) {
+        compile_natively(&backend);
+        return;
+    }
     if (!find_puya(&backend)) {
         return;
     }

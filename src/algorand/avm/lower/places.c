@@ -1,0 +1,231 @@
+// Places: variables and entries of storage, and the parts of them that items and indices name.
+#include "algorand/avm/lower/lower.h"
+
+// What is known of a SingleEvaluation after its first use.
+typedef struct {
+    Place place;
+    const char *name; // of the variable that holds its value, once that has been read
+} Evaluation;
+
+static Place locate(Lowerer *l, const AwstExpr *expr, bool only_reads);
+
+Place place_of_values(const WType *type, IrValues values) {
+    return (Place){PLACE_VALUE, type, values};
+}
+
+const WType *place_type(const Place *place) {
+    return place->path.count ? step_type(VEC_LAST(place->path)) : place->root_type;
+}
+
+static Place add_step(Lowerer *l, Place place, Step step) {
+    Path path = {0};
+    VEC_EACH (earlier, place.path) {
+        VEC_PUSH(l->arena, &path, *earlier);
+    }
+    VEC_PUSH(l->arena, &path, step);
+    place.path = path;
+    return place;
+}
+
+static Place place_item(Lowerer *l, Place place, size_t index) {
+    const WType *tuple = place_type(&place);
+    if (!encoding_is_tuple(tuple) || index >= tuple->items.count) {
+        lower_error(l, "`%s` has no such item", tuple->name);
+    }
+    if (tuple->kind != WTYPE_TUPLE || place.path.count || place.kind > PLACE_VARIABLE) {
+        return add_step(l, place, (Step){tuple, index});
+    }
+    if (place.kind == PLACE_VALUE) {
+        place.values = tuple_item_values(l, tuple, place.values, index);
+    }
+    place.first_leaf += tuple_item_leaf(l, tuple, index);
+    place.root_type = tuple->items.items[index];
+    return place;
+}
+
+Place place_of_elements(Lowerer *l, Place array) {
+    const WType *type = place_type(&array);
+    if (type->kind == WTYPE_REFERENCE_ARRAY) {
+        return (Place){PLACE_SLOT, type, .key = place_read(l, &array).items[0]};
+    }
+    if (!encoding_element(type)) {
+        lower_error(l, "expected an array, found `%s`", type->name);
+    }
+    return wtype_is_arc4(type) ? array : place_of_values(type, place_read(l, &array));
+}
+
+Place place_element(Lowerer *l, Place elements, IrValue *index, bool is_in_bounds) {
+    return add_step(l, elements, (Step){place_type(&elements), 0, index, is_in_bounds});
+}
+
+static size_t item_named(const WType *tuple, const char *name) {
+    size_t index = 0;
+    while (index < tuple->item_names.count && strcmp(tuple->item_names.items[index], name) != 0) {
+        index++;
+    }
+    return index < tuple->item_names.count ? index : SIZE_MAX;
+}
+
+static Evaluation *evaluation_of(Lowerer *l, const AwstExpr *expr) {
+    Str key = {(const char *)&expr->single_evaluation.id, sizeof(int64_t)};
+    Evaluation *evaluation = map_get_str(&l->frame->evaluations, key);
+    if (!evaluation) {
+        evaluation = ARENA_NEW(l->arena, Evaluation);
+        evaluation->place = place_of(l, expr->single_evaluation.source);
+        map_put_str(l->arena, &l->frame->evaluations, key, evaluation);
+    }
+    return evaluation;
+}
+
+IrValues lower_single_evaluation(Lowerer *l, const AwstExpr *expr) {
+    Evaluation *evaluation = evaluation_of(l, expr);
+    if (!evaluation->name) {
+        IrValues values = place_read(l, &evaluation->place);
+        evaluation->name = local_fresh_name(l);
+        local_set(l, evaluation->name, 0, expr->wtype, values);
+    }
+    return local_get(l, evaluation->name, 0, expr->wtype);
+}
+
+static Place locate_evaluation(Lowerer *l, const AwstExpr *expr, bool only_reads) {
+    const Evaluation *evaluation = evaluation_of(l, expr);
+    // A value in a box may be too large to fetch.
+    bool stays = evaluation->place.kind == PLACE_BOX && !evaluation->name &&
+                 (expr->wtype->element || encoding_size(expr->wtype) > AVM_MAX_BYTES);
+    return !only_reads || stays ? evaluation->place
+                                : place_of_values(expr->wtype, lower_single_evaluation(l, expr));
+}
+
+static Place locate_root(Lowerer *l, const AwstExpr *expr) {
+    Place place = {.root_type = expr->wtype};
+    switch (expr->kind) {
+    case AWST_VAR:
+        place.kind = PLACE_VARIABLE;
+        place.name = expr->var.name;
+        break;
+    case AWST_APP_STATE:
+        place.kind = PLACE_GLOBAL;
+        place.key = lower_value(l, expr->app_state.key);
+        place.message = expr->app_state.exists_assertion_message;
+        break;
+    case AWST_APP_ACCOUNT_STATE:
+        place.kind = PLACE_LOCAL;
+        place.account = lower_value(l, expr->app_account_state.account);
+        place.key = lower_value(l, expr->app_account_state.key);
+        place.message = expr->app_account_state.exists_assertion_message;
+        break;
+    case AWST_BOX_VALUE:
+        place.kind = PLACE_BOX;
+        place.key = lower_value(l, expr->box_value.key);
+        place.message = expr->box_value.exists_assertion_message;
+        break;
+    default:
+        place.values = lower_expr(l, expr);
+    }
+    return place;
+}
+
+static Place locate_part(Lowerer *l, const AwstExpr *expr, bool only_reads) {
+    switch (expr->kind) {
+    case AWST_FIELD:
+        return place_item(l, locate(l, expr->field.base, only_reads),
+                          item_named(expr->field.base->wtype, expr->field.name));
+    case AWST_TUPLE_ITEM: {
+        int64_t index = expr->tuple_item.index;
+        index += index < 0 ? (int64_t)expr->tuple_item.base->wtype->items.count : 0;
+        return place_item(l, locate(l, expr->tuple_item.base, only_reads), (size_t)index);
+    }
+    case AWST_INDEX: {
+        Place elements = place_of_elements(l, locate(l, expr->index.base, only_reads));
+        return place_element(l, elements, lower_value(l, expr->index.index), false);
+    }
+    case AWST_SINGLE_EVALUATION:
+        return locate_evaluation(l, expr, only_reads);
+    default: {
+        Place place = locate_root(l, expr);
+        if (only_reads && place.kind != PLACE_VALUE && place.kind != PLACE_BOX) {
+            return place_of_values(expr->wtype, place_read(l, &place));
+        }
+        return place;
+    }
+    }
+}
+
+static Place locate(Lowerer *l, const AwstExpr *expr, bool only_reads) {
+    context_check_stack(l->context, expr->span);
+    Span outer = l->span;
+    l->span = expr->span.source ? expr->span : outer;
+    Place place = locate_part(l, expr, only_reads);
+    l->span = outer;
+    return place;
+}
+
+Place place_of(Lowerer *l, const AwstExpr *expr) {
+    return locate(l, expr, false);
+}
+
+Place place_to_read(Lowerer *l, const AwstExpr *expr) {
+    return locate(l, expr, true);
+}
+
+static IrValues read_root(Lowerer *l, const Place *place) {
+    switch (place->kind) {
+    case PLACE_VALUE:
+        return place->values;
+    case PLACE_VARIABLE:
+        return local_get(l, place->name, place->first_leaf, place->root_type);
+    case PLACE_SLOT:
+        return IR_VALUES(l->arena,
+                         ir_add_result(l->ir, EMIT_EFFECT(l, IR_LOAD, place->key), IR_BYTES));
+    default:
+        return storage_read(l, place);
+    }
+}
+
+static void write_root(Lowerer *l, const Place *place, IrValues values) {
+    if (place->kind == PLACE_VARIABLE) {
+        local_set(l, place->name, place->first_leaf, place->root_type, values);
+        parameter_note_change(l, place->name, true);
+    } else if (place->kind == PLACE_SLOT) {
+        EMIT_EFFECT(l, IR_STORE, place->key, values.items[0]);
+    } else if (place->kind != PLACE_VALUE) {
+        storage_write(l, place, values);
+    }
+}
+
+// The root, as the bytes that hold it.
+static Place as_bytes(const Place *place) {
+    Place root = *place;
+    root.root_type = &wtype_bytes;
+    return root;
+}
+
+Store place_open(Lowerer *l, const Place *place) {
+    if (place->kind == PLACE_BOX) {
+        return (Store){.box = place->key, .message = place->message};
+    }
+    Place root = as_bytes(place);
+    return (Store){read_root(l, &root).items[0]};
+}
+
+void place_close(Lowerer *l, const Place *place, Store store) {
+    if (!store.box) {
+        Place root = as_bytes(place);
+        write_root(l, &root, IR_VALUES(l->arena, store.bytes));
+    }
+}
+
+IrValues place_read(Lowerer *l, const Place *place) {
+    return place->path.count ? part_read(l, place_open(l, place), place->path)
+                             : read_root(l, place);
+}
+
+void place_write(Lowerer *l, const Place *place, IrValues values) {
+    if (place->path.count == 0) {
+        write_root(l, place, values);
+        return;
+    }
+    Store store = place_open(l, place);
+    part_write(l, &store, place->path, values);
+    place_close(l, place, store);
+}
