@@ -20,6 +20,8 @@ typedef struct {
     bool value;
 } BackendSwitch;
 
+typedef struct Mention Mention;
+
 typedef struct {
     CStringList paths; // files and folders
     bool check_only;   // stop before the back end, and write nothing
@@ -43,6 +45,11 @@ typedef struct {
     const char *template_prefix;
     VEC(TemplateValue) template_values;
     VEC(BackendSwitch) switches;
+
+    // For editors.
+    Map unsaved; // text (Str *) by absolute path, read in place of the file
+    void (*observe)(const Mention *mention, void *data);
+    void *observer_data;
 } AlgopyOptions;
 
 typedef struct Program Program;

@@ -220,6 +220,14 @@ static Builder *call_build(Scope *scope, const PyNode *node) {
     return builder_call(scope->library, callee, arguments_build(scope, node), node->span);
 }
 
+static Builder *attribute_build(Scope *scope, const PyNode *node) {
+    const Name *name = node->attribute.attr;
+    Builder *owner = expression_build(scope, node->attribute.value);
+    Builder *value = builder_member(scope->library, owner, name->text, node->span);
+    mention_observe((Mention){scope, name, node->attribute.attr_span, value, node, owner});
+    return value;
+}
+
 static Builder *refuse_expression(Scope *scope, const PyNode *node) {
     Diagnostic *error =
         diagnostic_error(scope->program->context, node->span, "%s is not part of Algorand Python",
@@ -243,8 +251,7 @@ Builder *expression_build(Scope *scope, const PyNode *node) {
     case PY_NAME:
         return name_build(scope, node->name.id, node->span);
     case PY_ATTRIBUTE:
-        return builder_member(library, expression_build(scope, node->attribute.value),
-                              node->attribute.attr->text, node->span);
+        return attribute_build(scope, node);
     case PY_SUBSCRIPT:
         return subscript_build(scope, node);
     case PY_CALL:

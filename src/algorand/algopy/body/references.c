@@ -147,7 +147,7 @@ static Builder *report_unknown(Scope *scope, const Name *name, Span span) {
     return builder_poison(scope->library, span);
 }
 
-Builder *name_build(Scope *scope, const Name *name, Span span) {
+static Builder *name_resolve(Scope *scope, const Name *name, Span span) {
     const PyNode *hiding = scope->class ? map_get(&scope->class->names, name) : NULL;
     if (hiding && hiding->span.end <= span.start) {
         Diagnostic *error =
@@ -184,4 +184,10 @@ Builder *name_build(Scope *scope, const Name *name, Span span) {
     }
     Builder *built_in = library_lookup(scope->library, "builtins", name->text, span);
     return built_in ? built_in : report_unknown(scope, name, span);
+}
+
+Builder *name_build(Scope *scope, const Name *name, Span span) {
+    Builder *value = name_resolve(scope, name, span);
+    mention_observe((Mention){scope, name, span, value});
+    return value;
 }

@@ -242,6 +242,24 @@ typedef struct {
     bool is_annotation;
 } Scope;
 
+// A name or an attribute that has just been worked out.
+struct Mention {
+    const Scope *scope;
+    const Name *name;
+    Span span;
+    const Builder *value;
+    const PyNode *attribute; // NULL for a plain name
+    const Builder *owner;    // of the attribute
+};
+
+// Shows it to `options->observe`, if that is set.
+static inline void mention_observe(Mention mention) {
+    const AlgopyOptions *options = mention.scope->program->options;
+    if (options->observe) {
+        options->observe(&mention, options->observer_data);
+    }
+}
+
 static inline Scope module_scope(Module *module) {
     return (Scope){module->program, module->program->library, .module = module};
 }

@@ -17,8 +17,10 @@ static Module *module_read(Program *program, const Name *name, const char *path,
     Module *module = module_create(program, MODULE_SOURCE, name);
     module->path = path;
     module->is_package = strcmp(path_name(path), "__init__.py") == 0;
-    module->source =
-        encoding_load_source(program->context, path_display(program->arena, path), blame);
+    const Str *unsaved = map_get_str(&program->options->unsaved, str_from(path));
+    const char *shown = path_display(program->arena, path);
+    module->source = unsaved ? source_create(program->context, shown, *unsaved)
+                             : encoding_load_source(program->context, shown, blame);
     if (module->source) {
         map_put(program->arena, &program->modules_by_source, module->source, module);
         module->file = py_parse_file(program->context, module->source);
@@ -93,7 +95,8 @@ static bool lies_in_installed_code(const char *relative) {
 
 static void read_named_path(Program *program, const char *given) {
     Context *context = program->context;
-    const char *path = path_resolve(program->arena, given);
+    bool is_unsaved = map_get_str(&program->options->unsaved, str_from(given)) != NULL;
+    const char *path = is_unsaved ? given : path_resolve(program->arena, given);
     if (!path) {
         diagnostic_error(context, NO_SPAN, "there is no file or folder `%s`", given);
     } else if (folder_exists(path)) {

@@ -309,23 +309,48 @@ static void install_missing(Installer *installer, AikenDependencyList packages) 
     }
 }
 
-AikenDependencyList aiken_packages_install(Context *context, const char *root,
-                                           const AikenManifest *manifest, AikenProgress progress) {
-    size_t error_count = context->error_count;
-    Installer installer = {
-        .context = context, .arena = context->arena, .root = root, .progress = progress};
+// The dependencies at the versions of the lock, if that is up to date.
+static AikenDependencyList wanted_packages(Context *context, const char *lock_path,
+                                           const AikenManifest *manifest, bool *is_locked) {
     AikenDependencyList locked = {0};
     VEC_EACH (dependency, manifest->dependencies) {
         VEC_PUSH(context->arena, &locked, *dependency);
     }
-    const char *lock_path = path_join(context->arena, root, "aiken.lock");
-    bool is_locked = read_lock(context, lock_path, &locked);
+    *is_locked = read_lock(context, lock_path, &locked);
     AikenDependencyList packages = {0};
     VEC_EACH (package, locked) {
         if (strcmp(package->name, manifest->name) != 0) {
             VEC_PUSH(context->arena, &packages, *package);
         }
     }
+    return packages;
+}
+
+AikenDependencyList aiken_packages_find(Context *context, const char *root,
+                                        const AikenManifest *manifest) {
+    Installer installer = {.context = context, .arena = context->arena, .root = root};
+    const char *lock_path = path_join(context->arena, root, "aiken.lock");
+    bool is_locked = false;
+    AikenDependencyList packages = wanted_packages(context, lock_path, manifest, &is_locked);
+    read_listing(&installer);
+    VEC_EACH (package, packages) {
+        if (!is_installed(&installer, package)) {
+            Diagnostic *error = diagnostic_error(context, package->span, "`%s` %s is not installed",
+                                                 package->name, package->version);
+            diagnostic_hint(error, "run `tercet aiken check`, which installs it");
+        }
+    }
+    return packages;
+}
+
+AikenDependencyList aiken_packages_install(Context *context, const char *root,
+                                           const AikenManifest *manifest, AikenProgress progress) {
+    size_t error_count = context->error_count;
+    Installer installer = {
+        .context = context, .arena = context->arena, .root = root, .progress = progress};
+    const char *lock_path = path_join(context->arena, root, "aiken.lock");
+    bool is_locked = false;
+    AikenDependencyList packages = wanted_packages(context, lock_path, manifest, &is_locked);
     read_listing(&installer);
     if (context->error_count == error_count) {
         install_missing(&installer, packages);

@@ -13,6 +13,10 @@ typedef struct {
 AikenDependencyList aiken_packages_install(Context *context, const char *root,
                                            const AikenManifest *manifest, AikenProgress progress);
 
+// The same with nothing downloaded or written: a package that is missing is an error.
+AikenDependencyList aiken_packages_find(Context *context, const char *root,
+                                        const AikenManifest *manifest);
+
 const char *aiken_package_folder(Arena *arena, const char *root, const AikenDependency *package);
 // The folder of downloaded archives, or NULL if the user has no cache.
 const char *aiken_package_cache(Arena *arena);

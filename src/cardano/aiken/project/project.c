@@ -51,6 +51,13 @@ static size_t add_folder(Context *context, AikenProject *project, const char *fo
                          AikenModule module) {
     CStringList paths = {0};
     folder_find(context->arena, folder, ".ak", &paths);
+    MAP_EACH (entry, project->unsaved) {
+        const char *path = str_copy(context->arena, map_entry_str(entry)).data;
+        if (str_starts_with(str_from(path), str_format(context->arena, "%s/", folder)) &&
+            !file_exists(path)) {
+            VEC_PUSH(context->arena, &paths, path);
+        }
+    }
     VEC_EACH (path, paths) {
         const char *relative = *path + strlen(folder) + 1;
         if (aiken_is_module_path(relative)) {
@@ -125,7 +132,9 @@ void aiken_project_read(Context *context, AikenProject *project) {
     }
     add_own_modules(context, project);
     AikenDependencyList packages =
-        aiken_packages_install(context, project->root, manifest, project->progress);
+        project->is_read_only
+            ? aiken_packages_find(context, project->root, manifest)
+            : aiken_packages_install(context, project->root, manifest, project->progress);
     VEC_EACH (package, packages) {
         const char *folder = aiken_package_folder(context->arena, project->root, package);
         announce(context, project, package->name, package->version, folder);

@@ -14,6 +14,7 @@ typedef struct {
     const char *root;
     const char *env; // `--env`, or NULL
     bool compact_traces;
+    bool is_read_only;      // installs no package, and leaves aiken.lock alone
     AikenProgress progress; // optional
     Map unsaved;            // an editor's text (Str *) by absolute path, read in place of the file
 

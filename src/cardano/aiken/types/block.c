@@ -173,7 +173,13 @@ AikenLocal *aiken_check_parameter(Checker *checker, const AikenBinder *binder,
     bool is_variable = pattern->kind == AIKEN_SYNTAX_PATTERN_VARIABLE;
     bool is_expect = backpass && backpass->assignment.is_expect;
     if (is_expect ? is_variable && !binder->annotation : is_name_pattern(pattern)) {
-        return aiken_scope_declare(checker, is_variable ? pattern->name : NULL, type, binder->span);
+        AikenLocal *named =
+            aiken_scope_declare(checker, is_variable ? pattern->name : NULL, type, binder->span);
+        if (is_variable) {
+            aiken_mention(checker,
+                          (AikenMention){AIKEN_MENTION_BINDING, pattern->span, .local = named});
+        }
+        return named;
     }
     AikenLocal *local = aiken_scope_declare(checker, NULL, type, binder->span);
     AikenStatement statement =

@@ -71,6 +71,19 @@ static bool check_positionals(Checker *checker, ArgumentList arguments) {
     return true;
 }
 
+static void mention_labels(Checker *checker, Callee callee, ArgumentList arguments) {
+    for (size_t i = 0; checker->world->mentions && i < arguments.count; i++) {
+        AikenWord label = arguments.items[i].written.label;
+        if (label.name && callee.constructor) {
+            aiken_mention(checker, (AikenMention){AIKEN_MENTION_FIELD, label.span,
+                                                  .constructor = callee.constructor, .index = i});
+        } else if (label.name) {
+            aiken_mention(checker, (AikenMention){AIKEN_MENTION_LABEL, label.span,
+                                                  .value = callee.value, .index = i});
+        }
+    }
+}
+
 bool aiken_arguments_order(Checker *checker, Callee callee, ArgumentList arguments, Span span) {
     const AikenType *type = aiken_type_resolve(callee.type);
     size_t arity = type->kind == AIKEN_TYPE_FUNCTION ? type->count - 1 : 0;
@@ -110,6 +123,7 @@ bool aiken_arguments_order(Checker *checker, Callee callee, ArgumentList argumen
             *here = displaced;
         }
     }
+    mention_labels(checker, callee, arguments);
     return true;
 }
 

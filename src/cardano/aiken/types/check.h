@@ -1,7 +1,7 @@
 // The type checker: turns a module's syntax into its checked tree.
 #pragma once
 
-#include "cardano/aiken/types/tree.h"
+#include "cardano/aiken/types/mention.h"
 
 // What the modules of one compilation share.
 typedef struct {
@@ -9,8 +9,9 @@ typedef struct {
     Map modules; // by name: all that could be imported, checked or not
     AikenModule *prelude;
     AikenModule *builtins;
-    const Name *env;     // the module that `use env` means
-    bool compact_traces; // a label that is no String then earns a warning
+    const Name *env;            // the module that `use env` means
+    bool compact_traces;        // a label that is no String then earns a warning
+    AikenMentionList *mentions; // filled if it is set
 } AikenWorld;
 
 // Starts a world with `aiken` and `aiken/builtin`.
@@ -18,6 +19,9 @@ NEVER_NULL AikenWorld *aiken_world_create(Context *context);
 
 // The module that an import means, or NULL.
 AikenModule *aiken_world_find(const AikenWorld *world, const AikenImport *import);
+
+// The name that the importer knows it by.
+const Name *aiken_import_alias(Context *context, const AikenImport *import);
 
 // Its imports must have been checked. Warnings are given only for the project's own modules.
 void aiken_module_check(Context *context, AikenWorld *world, AikenModule *module);

@@ -99,6 +99,12 @@ typedef struct {
     size_t steps;
 } Checker;
 
+static inline void aiken_mention(Checker *checker, AikenMention mention) {
+    if (checker->world->mentions) {
+        VEC_PUSH(checker->arena, checker->world->mentions, mention);
+    }
+}
+
 // ---- Terms: types that may still hold inference variables (unify.c)
 
 #define ERROR_TYPE aiken_type_simple(AIKEN_TYPE_ERROR)

@@ -48,6 +48,14 @@ AikenModule *aiken_world_find(const AikenWorld *world, const AikenImport *import
     return map_get(&world->modules, name_is(import->path, "env") ? world->env : import->path);
 }
 
+const Name *aiken_import_alias(Context *context, const AikenImport *import) {
+    if (import->alias.name) {
+        return import->alias.name;
+    }
+    const char *slash = strrchr(import->path->text, '/');
+    return slash ? name_from(context, slash + 1) : import->path;
+}
+
 static const AikenModule *find_module(Checker *checker, const AikenImport *import) {
     bool is_env = name_is(import->path, "env");
     const Name *name = is_env ? checker->world->env : import->path;
@@ -104,9 +112,7 @@ void aiken_declare_imports(Checker *checker) {
         VEC_EACH (name, import->names) {
             import_name(checker, module, name);
         }
-        const char *slash = strrchr(import->path->text, '/');
-        const Name *last = slash ? name_from(checker->context, slash + 1) : import->path;
-        AikenWord alias = {import->alias.name ? import->alias.name : last, import->span};
+        AikenWord alias = {aiken_import_alias(checker->context, import), import->span};
         const ModuleImport *earlier = map_get(&checker->modules, alias.name);
         if (earlier) {
             Diagnostic *error =
@@ -124,6 +130,8 @@ const AikenModule *aiken_import_use(Checker *checker, AikenWord alias) {
     ModuleImport *import = map_get(&checker->modules, alias.name);
     if (import) {
         import->is_used = true;
+        aiken_mention(checker,
+                      (AikenMention){AIKEN_MENTION_MODULE, alias.span, .module = import->module});
         return import->module;
     }
     Diagnostic *error = diagnostic_error(checker->context, alias.span,
@@ -204,6 +212,11 @@ static ImportedName find_upper_name(Checker *checker, AikenWord alias, AikenWord
         } else {
             report_unknown(checker, is_type, name);
         }
+    } else if (is_type) {
+        aiken_mention(checker, (AikenMention){AIKEN_MENTION_TYPE, name.span, .type = found.type});
+    } else {
+        aiken_mention(checker, (AikenMention){AIKEN_MENTION_CONSTRUCTOR, name.span,
+                                              .constructor = found.constructor});
     }
     return found;
 }
@@ -230,6 +243,8 @@ const AikenConstructor *aiken_find_constructor(Checker *checker, AikenWord modul
     const AikenConstructor *constructor =
         aiken_import_exported(owner->module, name.name).constructor;
     if (constructor && constructor->owner == owner) {
+        aiken_mention(checker, (AikenMention){AIKEN_MENTION_CONSTRUCTOR, name.span,
+                                              .constructor = constructor});
         return constructor;
     }
     Diagnostic *error =

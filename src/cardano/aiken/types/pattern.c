@@ -24,6 +24,9 @@ static AikenPattern *match_variable(Matcher *matcher, AikenWord name, const Aike
     }
     local = local ? local : aiken_scope_declare(checker, name.name, type, name.span);
     map_put(checker->scratch, &matcher->variables, name.name, local);
+    // The span of `pattern as name` ends in the name.
+    Span word = {name.span.source, name.span.end - (uint32_t)name.name->length, name.span.end};
+    aiken_mention(checker, (AikenMention){AIKEN_MENTION_BINDING, word, .local = local});
     AikenPattern *pattern = aiken_checked_pattern(checker, AIKEN_PATTERN_BIND, name.span, type);
     pattern->bind.local = local;
     return pattern;

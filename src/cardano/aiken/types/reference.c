@@ -46,7 +46,21 @@ static const AikenValue *find_value(const Checker *checker, const Name *name) {
     return imported ? imported->value : aiken_import_exported(checker->world->prelude, name).value;
 }
 
+static void mention_scope(Checker *checker, Span span) {
+    if (!checker->world->mentions) {
+        return;
+    }
+    AikenLocalList *locals = ARENA_NEW(checker->arena, AikenLocalList);
+    for (size_t i = checker->scope.count;
+         i-- > 0 && checker->scope.items[i]->body == checker->body;) {
+        VEC_PUSH(checker->arena, locals, checker->scope.items[i]->local);
+    }
+    aiken_mention(checker,
+                  (AikenMention){AIKEN_MENTION_UNKNOWN_VARIABLE, span, .in_scope = locals});
+}
+
 static void report_unknown_variable(Checker *checker, const Name *name, Span span) {
+    mention_scope(checker, span);
     if (map_get(&checker->imported, name)) {
         return;
     }
@@ -74,6 +88,7 @@ static Callee check_name(Checker *checker, const Name *name, Span span) {
     }
     AikenLocal *local = aiken_scope_find(checker, name);
     if (local) {
+        aiken_mention(checker, (AikenMention){AIKEN_MENTION_LOCAL, span, .local = local});
         Callee callee = from_expr(aiken_checked_local(checker, local, span));
         local->type = aiken_term_require_storable(checker, local->type, false, span);
         return callee;
@@ -84,6 +99,7 @@ static Callee check_name(Checker *checker, const Name *name, Span span) {
         return from_expr(aiken_checked_error(checker, span));
     }
     aiken_usage_mark(checker, name);
+    aiken_mention(checker, (AikenMention){AIKEN_MENTION_VALUE, span, .value = value});
     return from_value(checker, value, span);
 }
 
@@ -115,8 +131,15 @@ const AikenField *aiken_find_field(Checker *checker, const AikenExpr *record, Ai
                                    Span span) {
     const AikenType *type = aiken_type_resolve(record->type);
     const AikenField *field = look_up_field(checker, type, label.name);
+    const AikenConstructor *visible = visible_record(checker, type);
     if (field) {
         aiken_usage_mark(checker, type->definition->name);
+        aiken_mention(checker,
+                      (AikenMention){AIKEN_MENTION_FIELD, label.span, .constructor = visible,
+                                     .index = (size_t)(field - visible->fields.items)});
+    } else {
+        aiken_mention(checker, (AikenMention){AIKEN_MENTION_UNKNOWN_FIELD, label.span,
+                                              .constructor = visible});
     }
     if (field || type->kind == AIKEN_TYPE_ERROR) {
         return field;
@@ -129,7 +152,6 @@ const AikenField *aiken_find_field(Checker *checker, const AikenExpr *record, Ai
     }
     Diagnostic *error = diagnostic_error(checker->context, span, "`%s` has no field `%s`",
                                          aiken_term_text(checker, type), label.name->text);
-    const AikenConstructor *visible = visible_record(checker, type);
     if (visible) {
         Suggestion suggestion = {.wrong = name_str(label.name)};
         VEC_EACH (other, visible->fields) {
@@ -168,6 +190,7 @@ static Callee check_handler_of(Checker *checker, const AikenModule *module, cons
     const Name *name = name_format(checker->context, "%s.%s", validator->text, purpose.name->text);
     const AikenValue *handler = map_get(&module->values_by_name, name);
     if (handler) {
+        aiken_mention(checker, (AikenMention){AIKEN_MENTION_VALUE, purpose.span, .value = handler});
         return from_value(checker, handler, syntax->span);
     }
     diagnostic_error(checker->context, purpose.span, "the validator `%s` has no handler `%s`",
@@ -193,6 +216,7 @@ static Callee check_module_member(Checker *checker, AikenWord alias, const Aiken
     const AikenModule *module = aiken_import_use(checker, alias);
     const AikenValue *value = module ? aiken_import_exported(module, label.name).value : NULL;
     if (value) {
+        aiken_mention(checker, (AikenMention){AIKEN_MENTION_VALUE, label.span, .value = value});
         return from_value(checker, value, syntax->span);
     }
     if (module) {
@@ -214,12 +238,22 @@ static Callee check_member_of_name(Checker *checker, AikenWord name, const Aiken
     if (!aiken_scope_find(checker, name.name) && !find_value(checker, name.name)) {
         return check_module_member(checker, name, syntax);
     }
+    AikenMentionList *mentions = checker->world->mentions;
+    size_t mention_count = mentions ? mentions->count : 0;
     AikenExpr *record = aiken_callee_as_value(checker, check_name(checker, name.name, name.span));
     const ModuleImport *import = map_get(&checker->modules, name.name);
     if (import && !look_up_field(checker, record->type, label.name)) {
         ImportedName exported =
             import->module ? aiken_import_exported(import->module, label.name) : (ImportedName){0};
         if (exported.value || exported.constructor || !import->module) {
+            // The name turns out to mean the module.
+            for (size_t i = mention_count; mentions && i < mentions->count; i++) {
+                AikenMention *mention = &mentions->items[i];
+                if (mention->span.start == name.span.start) {
+                    *mention =
+                        (AikenMention){AIKEN_MENTION_MODULE, name.span, .module = import->module};
+                }
+            }
             return check_module_member(checker, name, syntax);
         }
     }
