@@ -11,7 +11,8 @@ MAY_INCLUDE = {
     "cardano": {"core"},
     "algorand": {"core", "python"},
     "field": {"core", "python"},
-    "cli": {"core", "python"} | WINGS,
+    "lsp": {"core", "python", "cardano", "algorand"},
+    "cli": {"core", "python", "lsp"} | WINGS,
 }
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">/]+)/')
 

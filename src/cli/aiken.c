@@ -15,6 +15,7 @@ Status command_aiken(Cli *cli) {
         {"address", "print a validator's address", command_aiken_address},
         {"blueprint", "use a blueprint: hashes, parameters, conversion", command_aiken_blueprint},
         {"tx", "simulate a transaction", command_aiken_tx},
+        {"lsp", "serve an editor", command_lsp},
         {"uplc", "evaluate, encode, decode and format UPLC", command_aiken_uplc},
     };
     return cli_dispatch(cli, "tercet aiken", commands, COUNT_OF(commands));

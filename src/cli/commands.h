@@ -18,4 +18,5 @@ CommandBody command_algopy;
 CommandBody command_field;
 CommandBody command_avm;
 CommandBody command_puya;
+CommandBody command_lsp;
 CommandBody command_python;

@@ -9,6 +9,7 @@ static Status command_tercet(Cli *cli) {
         {"puya", "compile AWST with the native back end, as puya does", command_puya},
         {"field", "check field-view operators, or print a stage of them", command_field},
         {"avm", "assemble, disassemble and run TEAL", command_avm},
+        {"lsp", "serve an editor, for Aiken and Algorand Python", command_lsp},
         {"python", "check a Python file's syntax, or print its tree", command_python},
     };
     return cli_dispatch(cli, "tercet", commands, COUNT_OF(commands));

@@ -7,6 +7,10 @@
 // Keeps offsets in 32 bits, and lies far above any real source file.
 #define LIMIT_SOURCE_BYTES ((size_t)64 << 20)
 
+// One message from an editor, which holds a source file in JSON's escapes; and its header.
+#define LIMIT_LSP_MESSAGE_BYTES (4 * LIMIT_SOURCE_BYTES)
+#define LIMIT_LSP_HEADER_BYTES 4096
+
 // Bounds the recursion of parsers. Lists, pipelines, `elif` chains and sums are not nesting.
 #define LIMIT_NESTING 2000
 
