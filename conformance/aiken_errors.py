@@ -4,9 +4,6 @@
 in the modules of the given projects, whose packages must be installed. Aiken stops at its first
 error, where Tercet goes on, so Aiken's line must be among those that Tercet blames. Where both
 accept, they must warn on the same lines.
-
-After a syntax error, Aiken reads the code in other ways, and blames the place where the last of
-them fails: often the start of the record that holds the mistake. Such cases are counted apart.
 """
 
 import argparse
@@ -20,7 +17,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -153,22 +150,14 @@ def judge(case: Case, ours: Verdict, theirs: Verdict) -> str:
     blamed = {place for places in theirs.errors for place in places}
     if case.changed_line and any(place.split(":")[0] != next(iter(case.files)) for place in blamed):
         return "FAILED: the mutant's imports are broken"
-    # At the end of a file, Aiken takes the number of tokens for an offset.
-    if not blamed or "end of the file unexpectedly" in theirs.text:
-        return "both reject, and Aiken names no true line"
     if blamed & set(ours.errors[0]):
         return "both reject, on the same line"
     if any(blamed & set(places) for places in ours.errors):
         return "both reject, and a later error is on Aiken's line"
-
-    def distance(places: Iterable[str]) -> int:
-        return min(abs(int(place.rpartition(":")[2]) - case.changed_line) for place in places)
-
-    if "cycle of type definitions" in theirs.text and "type argument" in ours.text:
-        return "both reject an alias, which Aiken takes for a cycle"
-    is_misread = "I found an unexpected token" in theirs.text and case.changed_line > 0
-    if is_misread and distance(ours.errors[0]) <= distance(blamed):
-        return "both reject the syntax, and Aiken's line is no nearer to the change"
+    if not blamed:
+        return "both reject, and Aiken names no line"
+    if "end of the file unexpectedly" in theirs.text:
+        return "FAILED: other lines, in a file that ends too early"
     return "FAILED: other lines"
 
 

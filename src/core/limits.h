@@ -75,6 +75,10 @@
 #define LIMIT_AIKEN_TYPE_STEPS 1000000
 #define LIMIT_AIKEN_MATCH_STEPS 10000000
 
+// The tokens of one Aiken file that are read again to find where Aiken blames a syntax error. Their
+// number doubles with each call around the error. Past this, the mistake itself is blamed.
+#define LIMIT_AIKEN_REREAD_TOKENS 200000
+
 // An Aiken package, packed or unpacked. The standard library has 100 files and 1 MiB.
 #define LIMIT_AIKEN_PACKAGE_BYTES ((size_t)512 << 20)
 #define LIMIT_AIKEN_PACKAGE_FILES 50000

@@ -371,10 +371,10 @@ static void layout_items(Formatter *formatter, AikenSyntaxList items, const Aike
     }
     if (tail) {
         aiken_layout_item(formatter, brackets, items.count);
-        pretty_text(formatter->pretty, "..");
+        pretty_text(formatter->pretty, items.count ? ".." : ", ..");
         aiken_layout_expression(formatter, tail);
     }
-    aiken_layout_end(formatter, brackets, items.count, !tail);
+    aiken_layout_end(formatter, brackets, items.count + !!tail, !tail);
     pretty_close(formatter->pretty, 1);
 }
 

@@ -381,6 +381,9 @@ static AirExpr *lower_by_kind(AikenLowering *lowering, const AikenExpr *expr) {
         return air_lower_question(lowering, expr);
     case AIKEN_EXPR_FAIL:
         return air_fail(builder);
+    case AIKEN_EXPR_ASSIGNMENT:
+        diagnostic_error(builder->context, expr->span, "expected a value, found an assignment");
+        context_stop(builder->context);
     case AIKEN_EXPR_ERROR:
         break;
     }

@@ -37,6 +37,14 @@ static const AikenSyntax *parse_statement(Parser *parser) {
     return is_trace ? parse_trace(parser) : aiken_parse_expression(parser);
 }
 
+static bool at_statement(Parser *parser) {
+    // Aiken takes any `fn` for the start of a lambda.
+    if (parser->is_second_reading && aiken_parser_peek(parser, 0) == TOKEN_FN) {
+        aiken_parser_foresee_failure(parser, 1, "`(`");
+    }
+    return aiken_parser_at_expression(parser, 0);
+}
+
 static AikenSyntax *block_of(Parser *parser, const AikenSyntax *first) {
     AikenSyntax *block =
         ARENA_MAKE(parser->arena, AikenSyntax, AIKEN_SYNTAX_BLOCK, first->span, .items = {0});
@@ -46,11 +54,11 @@ static AikenSyntax *block_of(Parser *parser, const AikenSyntax *first) {
 
 const AikenSyntax *aiken_parse_sequence(Parser *parser, const AikenSyntax *first) {
     first = first ? first : parse_statement(parser);
-    if (!aiken_parser_at_expression(parser, 0) && first->kind != AIKEN_SYNTAX_TRACE) {
+    if (!at_statement(parser) && first->kind != AIKEN_SYNTAX_TRACE) {
         return first;
     }
     AikenSyntax *block = block_of(parser, first);
-    while (aiken_parser_at_expression(parser, 0)) {
+    while (at_statement(parser)) {
         VEC_PUSH(parser->arena, &block->items, parse_statement(parser));
     }
     const AikenSyntax *last = VEC_LAST(block->items);
@@ -127,7 +135,19 @@ static AikenSyntaxPatternList parse_alternatives(Parser *parser) {
     return patterns;
 }
 
-static bool at_clause(Parser *parser) {
+static AikenSyntaxClause parse_clause(Parser *parser) {
+    size_t first = parser->at;
+    AikenSyntaxClause clause = {.patterns = parse_alternatives(parser)};
+    if (aiken_parser_peek(parser, 0) == TOKEN_IF) {
+        aiken_parser_fail(parser, "`->`, as clauses no longer take guards");
+    }
+    aiken_parser_expect(parser, TOKEN_ARROW);
+    clause.body = aiken_parse_expression(parser);
+    clause.span = aiken_parser_span(parser, first);
+    return clause;
+}
+
+static bool at_clause_head(Parser *parser) {
     Attempt attempt = aiken_parser_attempt(parser);
     parse_alternatives(parser);
     bool found = aiken_parser_peek(parser, 0) == TOKEN_ARROW;
@@ -135,11 +155,32 @@ static bool at_clause(Parser *parser) {
     return found;
 }
 
+// Aiken takes a clause with an error in its body for the message of the `fail` before it.
+static bool at_clause(Parser *parser) {
+    if (!aiken_parser_may_give_up(parser) || parser->is_looking_ahead) {
+        return at_clause_head(parser);
+    }
+    Attempt attempt = aiken_parser_attempt(parser);
+    parser->is_looking_ahead = true;
+    parse_clause(parser);
+    parser->is_looking_ahead = false;
+    bool found = !parser->is_stuck;
+    aiken_parser_rewind(parser, attempt);
+    if (!found) {
+        parser->failure = attempt.failure;
+    }
+    return found;
+}
+
 const AikenSyntax *aiken_parse_failure(Parser *parser) {
     bool is_todo = aiken_parser_peek(parser, 0) == TOKEN_TODO;
     size_t first = parser->at++;
     bool has_message = aiken_parser_at_expression(parser, 0) && !at_clause(parser);
+    Attempt attempt = aiken_parser_attempt(parser);
     const AikenSyntax *message = has_message ? parse_trace_part(parser) : NULL;
+    if (aiken_parser_give_up(parser, attempt)) {
+        message = NULL;
+    }
     AikenSyntax *node =
         aiken_parser_node(parser, is_todo ? AIKEN_SYNTAX_TODO : AIKEN_SYNTAX_FAIL, first);
     node->operand = message;
@@ -175,18 +216,6 @@ const AikenSyntax *aiken_parse_if(Parser *parser) {
     node->conditional.otherwise = parse_block(parser);
     node->span = aiken_parser_span(parser, first);
     return node;
-}
-
-static AikenSyntaxClause parse_clause(Parser *parser) {
-    size_t first = parser->at;
-    AikenSyntaxClause clause = {.patterns = parse_alternatives(parser)};
-    if (aiken_parser_peek(parser, 0) == TOKEN_IF) {
-        aiken_parser_fail(parser, "`->`, as clauses no longer take guards");
-    }
-    aiken_parser_expect(parser, TOKEN_ARROW);
-    clause.body = aiken_parse_expression(parser);
-    clause.span = aiken_parser_span(parser, first);
-    return clause;
 }
 
 const AikenSyntax *aiken_parse_when(Parser *parser) {

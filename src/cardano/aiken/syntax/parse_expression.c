@@ -112,6 +112,13 @@ static AikenArgument parse_argument(Parser *parser, AikenSyntax *call, bool has_
     AikenArgument argument = {0};
     bool has_colon =
         aiken_parser_peek(parser, 0) == TOKEN_NAME && aiken_parser_peek(parser, 1) == TOKEN_COLON;
+    if (has_braces && call->kind == AIKEN_SYNTAX_CALL &&
+        aiken_parser_accept(parser, TOKEN_DISCARD)) {
+        argument.value = aiken_parser_node(parser, AIKEN_SYNTAX_ERROR, first);
+        argument.span = argument.value->span;
+        diagnostic_error(parser->context, argument.span, "between braces, `_` needs a label");
+        return argument;
+    }
     if (has_colon || has_braces) {
         argument.label = aiken_parser_word(parser, TOKEN_NAME);
         aiken_parser_accept(parser, TOKEN_COLON);
@@ -176,7 +183,7 @@ static bool at_record_fields(const Parser *parser, bool may_update) {
         return false;
     }
     AikenTokenKind first = aiken_parser_peek(parser, 1);
-    if (first != TOKEN_NAME) {
+    if (first != TOKEN_NAME && first != TOKEN_DISCARD) {
         return first == TOKEN_RIGHT_BRACE || (first == TOKEN_DOT_DOT && may_update);
     }
     AikenTokenKind second = aiken_parser_peek(parser, 2);
@@ -219,6 +226,26 @@ static const AikenSyntax *parse_positional_record(Parser *parser, const AikenSyn
     return pair;
 }
 
+// A constructor's fields, if any follow it.
+static const AikenSyntax *parse_record(Parser *parser, const AikenSyntax *constructor,
+                                       bool may_update) {
+    Attempt attempt = aiken_parser_attempt(parser);
+    if (aiken_parser_at_arguments(parser)) {
+        const AikenSyntax *record = parse_positional_record(parser, constructor);
+        return aiken_parser_give_up(parser, attempt) ? constructor : record;
+    }
+    if (parser->setting == IN_VIA || !at_record_fields(parser, may_update)) {
+        return constructor;
+    }
+    const AikenSyntax *record = parse_call(parser, constructor);
+    if (!aiken_parser_give_up(parser, attempt)) {
+        return record;
+    }
+    // Aiken forgets how far it got between the braces, and blames what they fail to be next.
+    parser->failure = attempt.failure;
+    return constructor;
+}
+
 // A variable, or `module.Type.Constructor` with its fields.
 static const AikenSyntax *parse_name(Parser *parser) {
     AikenTokenKind kind = aiken_parser_peek(parser, 0);
@@ -233,11 +260,7 @@ static const AikenSyntax *parse_name(Parser *parser) {
     if (names_type) {
         node = parse_member(parser, node);
     }
-    if (aiken_parser_at_arguments(parser)) {
-        return parse_positional_record(parser, node);
-    }
-    bool is_record = parser->setting != IN_VIA && at_record_fields(parser, !names_type);
-    return is_record ? parse_call(parser, node) : node;
+    return parse_record(parser, node, !names_type);
 }
 
 // ---- Other operands
@@ -266,9 +289,14 @@ static const AikenSyntax *parse_parenthesised(Parser *parser) {
 static void parse_list(Parser *parser, AikenSyntax *list) {
     AikenSyntaxList *items = &list->list.items;
     list->kind = AIKEN_SYNTAX_LIST;
-    aiken_parser_skip_lone_comma(parser);
+    // Aiken reads `[,]` as `[]`, and `[, ..rest]` as `rest`.
+    bool has_comma = aiken_parser_accept(parser, TOKEN_COMMA);
+    if (has_comma && aiken_parser_peek(parser, 0) != TOKEN_DOT_DOT) {
+        aiken_parser_expect(parser, TOKEN_RIGHT_BRACKET);
+        return;
+    }
     while (aiken_parser_more(parser, items->count, TOKEN_RIGHT_BRACKET)) {
-        if (items->count > 0 && aiken_parser_accept(parser, TOKEN_DOT_DOT)) {
+        if ((has_comma || items->count > 0) && aiken_parser_accept(parser, TOKEN_DOT_DOT)) {
             list->list.tail = aiken_parse_expression(parser);
             aiken_parser_expect(parser, TOKEN_RIGHT_BRACKET);
             return;
@@ -355,14 +383,20 @@ static const AikenSyntax *parse_postfix(Parser *parser) {
     size_t depth = parser->depth;
     const AikenSyntax *node = parse_primary(parser);
     for (bool is_first = true;; is_first = false) {
-        bool is_call = aiken_parser_at_arguments(parser);
+        bool is_call = aiken_parser_at_arguments(parser) && parser->at != parser->given_up_at;
         if (!is_call && aiken_parser_peek(parser, 0) != TOKEN_DOT) {
             break;
         }
         if (!is_first) {
             aiken_parser_descend(parser);
         }
-        node = is_call ? parse_call(parser, node) : parse_member(parser, node);
+        Attempt attempt = aiken_parser_attempt(parser);
+        const AikenSyntax *longer = is_call ? parse_call(parser, node) : parse_member(parser, node);
+        // What fails as arguments may yet be a block, a tuple or the next clause's pattern.
+        if (aiken_parser_give_up(parser, attempt)) {
+            break;
+        }
+        node = longer;
     }
     parser->depth = depth;
     if (parser->setting != IN_VIA && aiken_parser_accept(parser, TOKEN_QUESTION)) {
@@ -389,25 +423,19 @@ static const AikenSyntax *parse_unary(Parser *parser) {
 
 // ---- Binary operators
 
-// An operator that starts a line and has no operand after it is a value of its own.
-static bool at_binary_operator(const Parser *parser, AikenOperator *operation) {
+// An operator with no operand after it is a value of its own. Unless it starts a line, that is
+// most likely a mistake, so only a second reading takes it so.
+static bool at_binary_operator(Parser *parser, AikenOperator *operation) {
     const AikenToken *token = aiken_parser_token(parser, 0);
-    return find_operator(token->kind, operation) &&
-           (!token->starts_line || (token->kind != TOKEN_MINUS && at_operand(parser, 1)));
-}
-
-static const AikenSyntax *parse_binary(Parser *parser, AikenLevel lowest);
-
-// Starts at the operator.
-static const AikenSyntax *parse_right_operand(Parser *parser, AikenOperator operation) {
-    size_t first = parser->at++;
-    if (aiken_parser_peek(parser, 0) != TOKEN_RIGHT_BRACE) {
-        return parse_binary(parser, operators[operation].level + 1);
+    if (!find_operator(token->kind, operation) ||
+        (token->starts_line && token->kind == TOKEN_MINUS)) {
+        return false;
     }
-    const AikenSyntax *missing = aiken_parser_node(parser, AIKEN_SYNTAX_ERROR, first);
-    diagnostic_error(parser->context, missing->span, "`%s` has no right operand",
-                     operators[operation].text);
-    return missing;
+    if (at_operand(parser, 1) || !(token->starts_line || parser->is_second_reading)) {
+        return true;
+    }
+    aiken_parser_foresee_failure(parser, 1, "an expression");
+    return false;
 }
 
 static const AikenSyntax *parse_binary(Parser *parser, AikenLevel lowest) {
@@ -418,7 +446,8 @@ static const AikenSyntax *parse_binary(Parser *parser, AikenLevel lowest) {
         AikenSyntax *chain = aiken_parser_node(parser, AIKEN_SYNTAX_CHAIN, parser->at);
         chain->chain.first = left;
         do {
-            const AikenSyntax *right = parse_right_operand(parser, operation);
+            parser->at++;
+            const AikenSyntax *right = parse_binary(parser, level + 1);
             VEC_PUSH(parser->arena, &chain->chain.links, (AikenSyntaxLink){operation, right});
             chain->span = span_join(left->span, right->span);
         } while (at_binary_operator(parser, &operation) && operators[operation].level == level);

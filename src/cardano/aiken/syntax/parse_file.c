@@ -266,25 +266,45 @@ static AikenDeclaration *parse_declaration(Parser *parser) {
 
 // ---- Recovery
 
-static void report_failure(Parser *parser) {
-    AikenTokenKind kind = parser->tokens.items[parser->failed_at].kind;
-    if (kind == TOKEN_INVALID) {
-        return;
-    }
-    Span span = aiken_parser_token_span(parser, parser->failed_at);
+static Label describe_failure(const Parser *parser, Failure failure) {
+    AikenTokenKind kind = parser->tokens.items[failure.at].kind;
+    Span span = aiken_parser_token_span(parser, failure.at);
     bool is_word = kind >= TOKEN_NAME && kind <= TOKEN_ORDINAL;
     Str found = is_word ? str_format(parser->arena, "`%.*s`", STR_ARG(span_text(span)))
                         : str_from(aiken_token_description(kind));
-    Diagnostic *error = diagnostic_error(parser->context, span, "expected %s, found %s",
-                                         parser->expected, found.data);
-    const AikenToken *before = &parser->tokens.items[parser->failed_at ? parser->failed_at - 1 : 0];
-    if (source_position(span.source, before->end).line <
-        source_position(span.source, span.start).line) {
-        diagnostic_label(error, (Span){span.source, before->start, before->end}, "after this");
+    Str text = str_format(parser->arena, "expected %s, found %s", failure.expected, found.data);
+    return (Label){span, text.data};
+}
+
+static bool is_reported(const Parser *parser, size_t token) {
+    return parser->tokens.items[token].kind == TOKEN_INVALID;
+}
+
+// The error stands on the line of the token `blamed`, and points from there at the mistake.
+static void report_failure(Parser *parser, size_t blamed) {
+    Failure failure = parser->failure;
+    Label mistake = describe_failure(parser, failure);
+    Span span = aiken_parser_token_span(parser, blamed);
+    unsigned line = source_position(span.source, mistake.span.start).line;
+    Diagnostic *error = NULL;
+    if (source_position(span.source, span.start).line == line) {
+        error = diagnostic_error(parser->context, mistake.span, "%s", mistake.text);
+    } else {
+        error = diagnostic_error(parser->context, span, "%s on line %u", mistake.text, line);
+        diagnostic_label(error, span,
+                         blamed < failure.at ? "in the code that starts here"
+                                             : "which leaves this out of place");
+        diagnostic_label(error, mistake.span, "expected %s", failure.expected);
     }
-    if (aiken_is_keyword(span_text(span)) && kind > TOKEN_AT &&
-        (strcmp(parser->expected, "a name") == 0 || strcmp(parser->expected, "a pattern") == 0)) {
-        diagnostic_hint(error, "`%.*s` is a keyword", STR_ARG(span_text(span)));
+    size_t previous = failure.at ? failure.at - 1 : 0;
+    Span before = aiken_parser_token_span(parser, previous);
+    if (source_position(span.source, before.end).line < line && previous != blamed) {
+        diagnostic_label(error, before, "after this");
+    }
+    Str word = span_text(mistake.span);
+    if (aiken_is_keyword(word) && parser->tokens.items[failure.at].kind > TOKEN_AT &&
+        (strcmp(failure.expected, "a name") == 0 || strcmp(failure.expected, "a pattern") == 0)) {
+        diagnostic_hint(error, "`%.*s` is a keyword", STR_ARG(word));
     }
 }
 
@@ -311,13 +331,40 @@ static bool starts_declaration(const Parser *parser, const AikenToken *token) {
 }
 
 // Goes on at the next declaration that starts in the first column.
-static void recover(Parser *parser, size_t first) {
-    report_failure(parser);
+static void recover(Parser *parser, size_t first, size_t blamed) {
+    if (!is_reported(parser, parser->failure.at)) {
+        report_failure(parser, blamed);
+    }
     parser->at = MAX(parser->at, first + 1);
     while (!starts_declaration(parser, &parser->tokens.items[parser->at])) {
         parser->at++;
     }
     parser->is_stuck = false;
+}
+
+static AikenDeclaration *parse_declaration_or_recover(Parser *parser) {
+    Attempt start = aiken_parser_attempt(parser);
+    AikenDeclaration *declaration = parse_declaration(parser);
+    if (!parser->is_stuck) {
+        return declaration;
+    }
+    Parser second = *parser;
+    aiken_parser_rewind(&second, start);
+    second.is_second_reading = true;
+    second.failure = start.failure;
+    AikenDeclaration *other = parse_declaration(&second);
+    parser->reread_count = second.reread_count;
+    if (!second.is_stuck) {
+        other->slip = describe_failure(parser, parser->failure);
+        parser->at = second.at;
+        parser->is_stuck = false;
+        return other;
+    }
+    // Lesser errors in a declaration that does not parse often follow from that.
+    diagnostic_truncate(parser->context, start.diagnostic_count);
+    bool is_placed = aiken_parser_may_give_up(&second) && !is_reported(parser, second.failure.at);
+    recover(parser, start.at, is_placed ? second.failure.at : parser->failure.at);
+    return declaration;
 }
 
 static bool belongs_in_library(const AikenDeclaration *declaration) {
@@ -333,18 +380,18 @@ AikenFile *aiken_parse(Context *context, const Source *source, bool library_only
     parser.tokens = aiken_lex(context, scratch, file);
     while (aiken_parser_peek(&parser, 0) != TOKEN_END) {
         size_t first = parser.at;
-        parser.expected = NULL;
+        parser.failure = (Failure){0};
         if (aiken_parser_peek(&parser, 0) == TOKEN_USE) {
             parse_import(&parser);
-        } else {
-            AikenDeclaration *declaration = parse_declaration(&parser);
-            bool is_named = declaration->name.name && declaration->name.name->length > 0;
-            if (is_named && (!library_only || belongs_in_library(declaration))) {
-                VEC_PUSH(parser.arena, &file->declarations, declaration);
+            if (parser.is_stuck) {
+                recover(&parser, first, parser.failure.at);
             }
+            continue;
         }
-        if (parser.is_stuck) {
-            recover(&parser, first);
+        AikenDeclaration *declaration = parse_declaration_or_recover(&parser);
+        bool is_named = declaration->name.name && declaration->name.name->length > 0;
+        if (is_named && (!library_only || belongs_in_library(declaration))) {
+            VEC_PUSH(parser.arena, &file->declarations, declaration);
         }
     }
     arena_destroy(scratch);

@@ -137,7 +137,10 @@ static const AikenSyntaxPattern *parse_tail_pattern(Parser *parser) {
 static void parse_list_pattern(Parser *parser, AikenSyntaxPattern *pattern, size_t first) {
     AikenSyntaxPatternList *items = &pattern->list.items;
     pattern->kind = AIKEN_SYNTAX_PATTERN_LIST;
-    aiken_parser_skip_lone_comma(parser);
+    // Aiken reads `[,]` as `[]`.
+    if (aiken_parser_peek(parser, 1) == TOKEN_RIGHT_BRACKET) {
+        aiken_parser_accept(parser, TOKEN_COMMA);
+    }
     while (aiken_parser_more(parser, items->count, TOKEN_RIGHT_BRACKET)) {
         if (aiken_parser_accept(parser, TOKEN_DOT_DOT)) {
             pattern->list.tail = parse_tail_pattern(parser);

@@ -1,11 +1,14 @@
 // The parser's view of the tokens, and the rules for literals.
 #include "cardano/aiken/syntax/parser.h"
 
-void aiken_parser_fail(Parser *parser, const char *expected) {
-    if (!parser->is_stuck && (!parser->expected || parser->at >= parser->failed_at)) {
-        parser->failed_at = parser->at;
-        parser->expected = expected;
+void aiken_parser_foresee_failure(Parser *parser, size_t ahead, const char *expected) {
+    if (!parser->is_stuck && parser->at + ahead >= parser->failure.at) {
+        parser->failure = (Failure){parser->at + ahead, expected};
     }
+}
+
+void aiken_parser_fail(Parser *parser, const char *expected) {
+    aiken_parser_foresee_failure(parser, 0, expected);
     parser->is_stuck = true;
 }
 
@@ -52,12 +55,6 @@ bool aiken_parser_more(Parser *parser, size_t count_so_far, AikenTokenKind closi
     return !parser->is_stuck;
 }
 
-void aiken_parser_skip_lone_comma(Parser *parser) {
-    if (aiken_parser_peek(parser, 1) == TOKEN_RIGHT_BRACKET) {
-        aiken_parser_accept(parser, TOKEN_COMMA);
-    }
-}
-
 void aiken_parser_descend(Parser *parser) {
     Span span = aiken_parser_token_span(parser, parser->at);
     if (++parser->depth > LIMIT_NESTING) {
@@ -68,13 +65,28 @@ void aiken_parser_descend(Parser *parser) {
 }
 
 Attempt aiken_parser_attempt(const Parser *parser) {
-    return (Attempt){parser->at, parser->context->diagnostics.count, parser->is_stuck};
+    return (Attempt){parser->at, parser->context->diagnostics.count, parser->is_stuck,
+                     parser->failure};
 }
 
 void aiken_parser_rewind(Parser *parser, Attempt attempt) {
+    parser->reread_count += parser->is_second_reading ? parser->at - attempt.at : 0;
     parser->at = attempt.at;
     parser->is_stuck = attempt.was_stuck;
     diagnostic_truncate(parser->context, attempt.diagnostic_count);
+}
+
+bool aiken_parser_may_give_up(const Parser *parser) {
+    return parser->is_second_reading && parser->reread_count < LIMIT_AIKEN_REREAD_TOKENS;
+}
+
+bool aiken_parser_give_up(Parser *parser, Attempt attempt) {
+    if (!parser->is_stuck || attempt.was_stuck || !aiken_parser_may_give_up(parser)) {
+        return false;
+    }
+    aiken_parser_rewind(parser, attempt);
+    parser->given_up_at = parser->at;
+    return true;
 }
 
 AikenInteger aiken_parse_integer(Parser *parser) {

@@ -2,6 +2,9 @@
 //
 // After a syntax error the parser is stuck: every token reads as the end of the file, so each rule
 // returns with what it has and none needs to check. The next declaration gets it going again.
+//
+// A declaration with an error is read a second time, giving up on constructs as Aiken does. That
+// finds the line that Aiken blames, or the other reading that it takes.
 #pragma once
 
 #include "cardano/aiken/syntax/lexer.h"
@@ -13,6 +16,11 @@ typedef enum {
 } Setting;
 
 typedef struct {
+    size_t at;
+    const char *expected; // NULL while nothing has failed
+} Failure;
+
+typedef struct {
     Context *context;
     Arena *arena;
     AikenFile *file;
@@ -22,8 +30,12 @@ typedef struct {
     Setting setting;
     bool is_stuck;
     // The furthest token that any attempt could not take: the one that an error blames.
-    size_t failed_at;
-    const char *expected;
+    Failure failure;
+
+    bool is_second_reading;
+    bool is_looking_ahead;
+    size_t given_up_at; // the first token of the construct that was last given up
+    size_t reread_count;
 } Parser;
 
 // Where to return to if an attempt at one reading of the tokens fails.
@@ -31,6 +43,7 @@ typedef struct {
     size_t at;
     size_t diagnostic_count;
     bool was_stuck;
+    Failure failure;
 } Attempt;
 
 static inline const AikenToken *aiken_parser_token(const Parser *parser, size_t ahead) {
@@ -55,6 +68,8 @@ static inline bool aiken_parser_at_arguments(const Parser *parser) {
 }
 
 void aiken_parser_fail(Parser *parser, const char *expected);
+// Records that a reading fails further on, without trying it.
+void aiken_parser_foresee_failure(Parser *parser, size_t ahead, const char *expected);
 void aiken_parser_expect(Parser *parser, AikenTokenKind kind);
 AikenWord aiken_parser_word(Parser *parser, AikenTokenKind kind);
 bool aiken_parser_word_is(const Parser *parser, size_t ahead, const char *text);
@@ -65,14 +80,15 @@ Span aiken_parser_span(const Parser *parser, size_t first);
 
 // Drives a list with commas, after its opening token: it is the condition of a `while`.
 bool aiken_parser_more(Parser *parser, size_t count_so_far, AikenTokenKind closing);
-// Aiken reads `[,]` as `[]`.
-void aiken_parser_skip_lone_comma(Parser *parser);
 
 // Counts one more level of nesting. The caller restores `depth`.
 void aiken_parser_descend(Parser *parser);
 
 Attempt aiken_parser_attempt(const Parser *parser);
 void aiken_parser_rewind(Parser *parser, Attempt attempt);
+bool aiken_parser_may_give_up(const Parser *parser);
+// In a second reading, rewinds an attempt that failed, and says whether it did.
+bool aiken_parser_give_up(Parser *parser, Attempt attempt);
 
 // ---- Rules
 

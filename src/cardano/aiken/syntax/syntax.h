@@ -348,6 +348,9 @@ struct AikenDeclaration {
     const AikenAnnotation *annotation; // a result, a constant's type, or what an alias stands for
     const AikenSyntax *body;
     AikenExpectation expectation;
+    // A likely syntax error that Aiken's grammar reads in another way, as `f(a b)` is `f` and then
+    // a block. Its text is NULL if there is none.
+    Label slip;
 
     AikenDeclarationList handlers; // ends with `else`
     bool is_implicit;              // an `else` handler that was left out, and fails

@@ -47,7 +47,7 @@ const AikenType *aiken_check_alias(Checker *checker, const AikenTypeDefinition *
     }
     map_put(checker->scratch, &checker->aliases_in_progress, alias, alias);
     GenericScope *outer = checker->generics;
-    checker->generics = &(GenericScope){alias->parameters, true};
+    checker->generics = &(GenericScope){alias->parameters, true, alias};
     const AikenType *type = aiken_check_annotation(checker, alias->syntax->annotation);
     checker->generics = outer;
     type = name_type(checker, type, alias, alias->parameters.items, alias->parameters.count);
@@ -55,11 +55,25 @@ const AikenType *aiken_check_alias(Checker *checker, const AikenTypeDefinition *
     return type;
 }
 
+// Aiken blames an alias as a whole for the newest error, unless that is an unknown plain name.
+static void blame_alias(Checker *checker) {
+    const AikenTypeDefinition *alias = checker->generics->alias;
+    if (alias) {
+        Diagnostic *error = VEC_LAST(checker->context->diagnostics);
+        diagnostic_label(error, error->span, "here");
+        error->span = alias->syntax->head;
+    }
+}
+
 static const AikenType *check_named(Checker *checker, const AikenAnnotation *annotation,
                                     const AikenType *const *arguments) {
+    size_t error_count = checker->context->error_count;
     const AikenTypeDefinition *definition =
         aiken_find_type(checker, annotation->module, annotation->name);
     if (!definition) {
+        if (annotation->module.name && checker->context->error_count > error_count) {
+            blame_alias(checker);
+        }
         return ERROR_TYPE;
     }
     const AikenType *type =
@@ -74,6 +88,7 @@ static const AikenType *check_named(Checker *checker, const AikenAnnotation *ann
         diagnostic_error(checker->context, annotation->span,
                          "`%s` takes %zu type argument%s, not %zu", definition->name->text,
                          expected, expected == 1 ? "" : "s", count);
+        blame_alias(checker);
         return ERROR_TYPE;
     }
     // A type may mention itself only at its own parameters, so that it has finitely many parts.

@@ -293,6 +293,9 @@ static AikenExpr *check_items(Checker *checker, AikenSyntaxList items,
                 return aiken_check_expression(checker, item);
             }
             VEC_PUSH(checker->arena, statements, check_effect(checker, item));
+        } else if (rest.count == 0 && i > 0 && items.items[i - 1]->kind == AIKEN_SYNTAX_TRACE) {
+            // All that follows a trace is a body of its own.
+            return aiken_check_body(checker, item);
         } else if (item->assignment.is_backpass) {
             return rest.count ? aiken_check_backpass(checker, item, rest)
                               : refuse_ending(checker, item);
@@ -323,8 +326,22 @@ AikenExpr *aiken_check_block(Checker *checker, AikenSyntaxList items, Span span)
 }
 
 AikenExpr *aiken_check_body(Checker *checker, const AikenSyntax *syntax) {
-    if (syntax->kind == AIKEN_SYNTAX_ASSIGNMENT) {
-        return aiken_check_block(checker, (AikenSyntaxList){&syntax, 1, 1}, syntax->span);
+    if (syntax->kind != AIKEN_SYNTAX_ASSIGNMENT) {
+        return aiken_check_expression(checker, syntax);
     }
-    return aiken_check_expression(checker, syntax);
+    if (!syntax->assignment.is_expect) {
+        AikenExpr *error = refuse_ending(checker, syntax);
+        aiken_check_stray_assignment(checker, syntax);
+        return error;
+    }
+    // As a whole body, `expect a <- b` is `expect a = b`.
+    AikenSyntax plain = *syntax;
+    plain.assignment.is_backpass = false;
+    const AikenSyntax *item = &plain;
+    return aiken_check_block(checker, (AikenSyntaxList){&item, 1, 1}, syntax->span);
+}
+
+AikenExpr *aiken_check_stray_assignment(Checker *checker, const AikenSyntax *syntax) {
+    const AikenType *type = check_assignment(checker, syntax).pattern->type;
+    return aiken_checked_expr(checker, AIKEN_EXPR_ASSIGNMENT, syntax->span, type);
 }

@@ -75,6 +75,20 @@ static bool is_worth_keeping(Diagnostic *diagnostic, void *source) {
     return diagnostic->severity != SEVERITY_WARNING || diagnostic->span.source != source;
 }
 
+// The first error in a declaration that was misread points at the likely cause.
+static void label_slip(const Context *context, const AikenDeclaration *declaration) {
+    Span span = declaration->span;
+    VEC_EACH (each, context->diagnostics) {
+        Diagnostic *error = *each;
+        if (error->severity == SEVERITY_ERROR && error->span.source == span.source &&
+            error->span.start >= span.start && error->span.start < span.end) {
+            diagnostic_label(error, declaration->slip.span, "the likely cause: %s",
+                             declaration->slip.text);
+            return;
+        }
+    }
+}
+
 void aiken_module_check(Context *context, AikenWorld *world, AikenModule *module) {
     size_t error_count = context->error_count;
     Checker checker = checker_create(context, world, module);
@@ -89,6 +103,11 @@ void aiken_module_check(Context *context, AikenWorld *world, AikenModule *module
     aiken_finish_values(&checker);
     check_exports(&checker);
     aiken_usage_report(&checker);
+    VEC_EACH (declaration, module->syntax->declarations) {
+        if ((*declaration)->slip.text) {
+            label_slip(context, *declaration);
+        }
+    }
     if (context->error_count > error_count || module->syntax->has_errors) {
         diagnostic_filter(context, is_worth_keeping, (void *)module->syntax->source);
     }

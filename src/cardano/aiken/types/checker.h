@@ -11,7 +11,8 @@ typedef struct Body Body;
 // The type variables that annotations may name. They are rigid while they are in scope.
 typedef struct {
     AikenTypeList items;
-    bool is_closed; // in a type's definition, a new name is an error
+    bool is_closed;                   // in a type's definition, a new name is an error
+    const AikenTypeDefinition *alias; // the one whose definition is being read
 } GenericScope;
 
 typedef enum {
@@ -19,6 +20,20 @@ typedef enum {
     BODY_STARTED,
     BODY_DONE,
 } BodyState;
+
+// A type variable that an inner block named. Once that block has ended it is no longer rigid.
+typedef struct {
+    const AikenType *generic;
+    uint32_t first_local; // the first that was declared after the block
+} FreedGeneric;
+
+// What one use of a local function takes such a variable to be.
+typedef struct {
+    const AikenType *generic;
+    const AikenType *instance;
+    Span span;
+    bool is_nested; // in a type other than a function's
+} LocalInstance;
 
 // The state of one value of the module while it is checked.
 struct Body {
@@ -29,6 +44,8 @@ struct Body {
     AikenBinderList binders;            // of all its parameters
     VEC(const AikenType **) type_slots; // every type in its tree, to be settled at the end
     AikenExprList globals;
+    VEC(FreedGeneric) freed_generics;
+    VEC(LocalInstance) local_instances;
     bool is_referenced;
     Body *caller;     // the body that is waiting for this one
     jmp_buf *landing; // while this one waits, and may yet go first
@@ -113,6 +130,8 @@ static inline AikenTypeKind aiken_term_kind(const AikenType *type) {
     return aiken_type_resolve(type)->kind;
 }
 
+// Stops a walk over a type, begun by zeroing `steps`, that goes on too long.
+void aiken_term_count_step(Checker *checker);
 const AikenType *aiken_term_fresh(Checker *checker);
 // With room for `count` arguments, which the caller fills before aiken_term_build.
 const AikenType **aiken_term_array(Checker *checker, size_t count);
@@ -147,6 +166,9 @@ const AikenType *aiken_term_require_storable(Checker *checker, const AikenType *
 // ---- The end of a module (finish.c)
 
 void aiken_finish_values(Checker *checker);
+
+// Takes a LOCAL node, and lets a generic function among those have a type of its own at each use.
+AikenExpr *aiken_instantiate_local(Checker *checker, AikenExpr *use);
 
 // ---- Scopes and warnings (scope.c)
 
@@ -263,6 +285,8 @@ AikenExpr *aiken_check_lambda(Checker *checker, const AikenSyntax *syntax,
 
 // An expression that may be a lone `expect`: the body of a function, a clause or a branch.
 AikenExpr *aiken_check_body(Checker *checker, const AikenSyntax *syntax);
+// One that stands where a value should.
+AikenExpr *aiken_check_stray_assignment(Checker *checker, const AikenSyntax *syntax);
 AikenExpr *aiken_check_block(Checker *checker, AikenSyntaxList items, Span span);
 AikenStatement aiken_check_trace(Checker *checker, AikenSyntaxList parts, Span span);
 // Declares a parameter. One that is a pattern adds a statement to `unpacking`.

@@ -127,7 +127,7 @@ void aiken_declare_constructor(Checker *checker, AikenConstructor *constructor) 
 static void declare_constructors(Checker *checker, AikenTypeDefinition *definition) {
     const AikenDeclaration *syntax = definition->syntax;
     GenericScope *outer = checker->generics;
-    checker->generics = &(GenericScope){definition->parameters, true};
+    checker->generics = &(GenericScope){definition->parameters, true, NULL};
     checker->defining = definition;
     VEC_EACH (written, syntax->constructors) {
         AikenConstructor constructor = {.name = written->name.name,

@@ -218,6 +218,7 @@ static void print_expr(Printer *printer, const AikenExpr *expr) {
         [AIKEN_EXPR_BLOCK] = "block",
         [AIKEN_EXPR_QUESTION] = "question",
         [AIKEN_EXPR_FAIL] = "fail",
+        [AIKEN_EXPR_ASSIGNMENT] = "assignment",
     };
     context_check_stack(printer->context, expr->span);
     switch (expr->kind) {

@@ -80,12 +80,18 @@ static Head sibling(Head head, size_t index) {
     return head;
 }
 
+// Aiken tells `-0` from `0`.
+static bool has_minus(const AikenPattern *integer) {
+    return str_starts_with(span_text(integer->span), STR("-"));
+}
+
 static bool same_head(Head a, Head b) {
     if (a.pattern->kind != b.pattern->kind || a.index != b.index || a.arity != b.arity) {
         return false;
     }
     if (a.pattern->kind == AIKEN_PATTERN_INTEGER) {
-        return bigint_compare(a.pattern->integer, b.pattern->integer) == 0;
+        return bigint_compare(a.pattern->integer, b.pattern->integer) == 0 &&
+               has_minus(a.pattern) == has_minus(b.pattern);
     }
     return a.pattern->kind != AIKEN_PATTERN_BYTES || str_equal(a.pattern->bytes, b.pattern->bytes);
 }

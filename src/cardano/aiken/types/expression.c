@@ -289,6 +289,11 @@ static AikenExpr *check_logical_block(Checker *checker, const AikenSyntax *synta
     bool is_and = syntax->kind == AIKEN_SYNTAX_AND;
     AikenExpr *chain = logical_node(checker, is_and, syntax->span);
     VEC_EACH (item, syntax->items) {
+        if ((*item)->kind == AIKEN_SYNTAX_ASSIGNMENT) {
+            diagnostic_error(checker->context, (*item)->span,
+                             "expected a condition, found an assignment");
+            continue;
+        }
         VEC_PUSH(checker->arena, &chain->items,
                  check_as(checker, *item, AIKEN_TYPE_BOOL, (*item)->span));
     }
@@ -470,8 +475,7 @@ AikenExpr *aiken_check_expression(Checker *checker, const AikenSyntax *syntax) {
     case AIKEN_SYNTAX_TODO:
         return check_failure(checker, syntax);
     case AIKEN_SYNTAX_ASSIGNMENT:
-        diagnostic_error(checker->context, syntax->span, "expected a value, found an assignment");
-        break;
+        return aiken_check_stray_assignment(checker, syntax);
     case AIKEN_SYNTAX_ERROR:
     case AIKEN_SYNTAX_HOLE:
     case AIKEN_SYNTAX_TRACE:

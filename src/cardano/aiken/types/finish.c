@@ -111,6 +111,31 @@ static void find_type_arguments(Checker *checker, AikenExpr *global) {
     }
 }
 
+static bool is_transparent(const AikenType *type) {
+    return type->kind == AIKEN_TYPE_CUSTOM && type->definition->is_transparent;
+}
+
+static bool may_be_pair(const AikenType *type) {
+    if (is_transparent(type)) {
+        type = type->definition->constructors.items[0].fields.items[0].type;
+    }
+    return type->kind == AIKEN_TYPE_PAIR || type->kind == AIKEN_TYPE_GENERIC ||
+           is_transparent(type);
+}
+
+// A generic local function takes its arguments through Data, where a list of pairs is a map. So
+// what may be a pair cannot stand for the elements of its lists.
+static void check_local_instance(Checker *checker, const AikenValue *value, LocalInstance use) {
+    const AikenType *instance = close_type(checker, use.instance, false);
+    AikenTypeList parameters = value->type_parameters;
+    if (parameter_index(parameters, use.generic) < parameters.count ||
+        (use.is_nested && may_be_pair(instance))) {
+        Diagnostic *error = diagnostic_unsupported(checker->context, use.span,
+                                                   "this use of a generic local function");
+        diagnostic_hint(error, "declare the function at the top of the module, with `fn`");
+    }
+}
+
 void aiken_finish_values(Checker *checker) {
     MAP_EACH (entry, checker->bodies) {
         AikenValue *value = ((Body *)entry->value)->value;
@@ -129,6 +154,9 @@ void aiken_finish_values(Checker *checker) {
         }
         VEC_EACH (global, body->globals) {
             find_type_arguments(checker, *global);
+        }
+        VEC_EACH (instance, body->local_instances) {
+            check_local_instance(checker, body->value, *instance);
         }
     }
     VEC_EACH (cast, checker->open_casts) {

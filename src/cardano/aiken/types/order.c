@@ -17,6 +17,8 @@ static void give_up(Checker *checker, Body *body) {
     body->generics.items.count = body->signature_generic_count;
     body->type_slots.count = 0;
     body->globals.count = 0;
+    body->freed_generics.count = 0;
+    body->local_instances.count = 0;
     body->value->local_count = 0;
 }
 

@@ -89,7 +89,8 @@ static Callee check_name(Checker *checker, const Name *name, Span span) {
     AikenLocal *local = aiken_scope_find(checker, name);
     if (local) {
         aiken_mention(checker, (AikenMention){AIKEN_MENTION_LOCAL, span, .local = local});
-        Callee callee = from_expr(aiken_checked_local(checker, local, span));
+        AikenExpr *use = aiken_checked_local(checker, local, span);
+        Callee callee = from_expr(aiken_instantiate_local(checker, use));
         local->type = aiken_term_require_storable(checker, local->type, false, span);
         return callee;
     }

@@ -45,6 +45,11 @@ void aiken_scope_close(Checker *checker, Scope scope) {
             diagnostic_hint(warning, "remove it, or call it `_%s`", local->name->text);
         }
     }
+    for (size_t i = scope.generic_count; i < checker->generics->items.count; i++) {
+        VEC_PUSH(
+            checker->scratch, &checker->body->freed_generics,
+            (FreedGeneric){checker->generics->items.items[i], checker->body->value->local_count});
+    }
     aiken_scope_abandon(checker, scope);
 }
 

@@ -151,10 +151,12 @@ typedef enum {
     AIKEN_EXPR_AND,   // `&&` and `and`, with two items or more
     AIKEN_EXPR_OR,
     AIKEN_EXPR_IF,
-    AIKEN_EXPR_WHEN, // exhaustive, with no redundant clause
+    AIKEN_EXPR_WHEN, // exhaustive, with no redundant clause but for `0` beside `-0`
     AIKEN_EXPR_BLOCK,
     AIKEN_EXPR_QUESTION, // `operand?`
     AIKEN_EXPR_FAIL,     // `fail` and `todo`; with a message, a block traces it first
+    // A `let` or `expect` as an operand. As in Aiken, it passes the check and has no translation.
+    AIKEN_EXPR_ASSIGNMENT,
 } AikenExprKind;
 
 struct AikenExpr {

@@ -1,7 +1,7 @@
 // Inference variables, unification, and the implicit conversion to Data.
 #include "cardano/aiken/types/checker.h"
 
-static void count_step(Checker *checker) {
+void aiken_term_count_step(Checker *checker) {
     context_check_stack(checker->context, checker->place);
     if (++checker->steps > LIMIT_AIKEN_TYPE_STEPS) {
         diagnostic_error(checker->context, checker->place, "a type here has more than %d parts",
@@ -39,7 +39,7 @@ static const AikenType *settle(const AikenType *type, void *data) {
     if (!(type->flags & AIKEN_HAS_VARIABLE) || type->kind == AIKEN_TYPE_VARIABLE) {
         return type;
     }
-    count_step(checker);
+    aiken_term_count_step(checker);
     return aiken_type_map(checker->context, checker->world->types, type, settle, checker);
 }
 
@@ -53,7 +53,7 @@ static uint32_t collect_flags(Checker *checker, const AikenType *type) {
     if (type->canonical) {
         return type->canonical->flags;
     }
-    count_step(checker);
+    aiken_term_count_step(checker);
     uint32_t flags = type->count ? type->flags & ~(uint32_t)(AIKEN_HAS_VARIABLE | AIKEN_HAS_GENERIC)
                                  : type->flags;
     for (size_t i = 0; i < type->count; i++) {
@@ -84,7 +84,7 @@ static const AikenType *instantiate(const AikenType *type, void *data) {
     if (!(type->flags & (AIKEN_HAS_GENERIC | AIKEN_HAS_VARIABLE))) {
         return type;
     }
-    count_step(checker);
+    aiken_term_count_step(checker);
     if (type->kind != AIKEN_TYPE_GENERIC) {
         return aiken_type_map(checker->context, checker->world->types, type, instantiate, data);
     }
@@ -114,7 +114,7 @@ const char *aiken_term_text(Checker *checker, const AikenType *type) {
 
 static bool occurs(Checker *checker, const AikenType *variable, const AikenType *type) {
     type = aiken_type_resolve(type);
-    count_step(checker);
+    aiken_term_count_step(checker);
     for (size_t i = 0; i < type->count && (type->flags & AIKEN_HAS_VARIABLE); i++) {
         if (occurs(checker, variable, type->arguments[i])) {
             return true;
@@ -140,7 +140,7 @@ static bool unify(Checker *checker, const AikenType *a, const AikenType *b) {
     if (a->kind == AIKEN_TYPE_VARIABLE || b->kind == AIKEN_TYPE_VARIABLE) {
         return a->kind == AIKEN_TYPE_VARIABLE ? bind(checker, a, b) : bind(checker, b, a);
     }
-    count_step(checker);
+    aiken_term_count_step(checker);
     if (a->kind == AIKEN_TYPE_ERROR || b->kind == AIKEN_TYPE_ERROR) {
         // The error spreads to the other side's variables, so that they cause no more.
         const AikenType *other = a->kind == AIKEN_TYPE_ERROR ? b : a;
@@ -234,7 +234,7 @@ static const AikenType *find_unstorable(Checker *checker, const AikenType *type,
     if (is_stored && (is_function || type->kind == AIKEN_TYPE_MILLER_RESULT)) {
         return type;
     }
-    count_step(checker);
+    aiken_term_count_step(checker);
     const AikenType *found = NULL;
     for (size_t i = 0; i < type->count && !found; i++) {
         found = find_unstorable(checker, type->arguments[i], !is_function);
