@@ -55,7 +55,8 @@ static void check_syntax(LspAnalysis *analysis) {
     const Str *text = map_get_str(&analysis->unsaved, str_from(analysis->path));
     analysis->source = source_create(analysis->context, analysis->path, *text);
     if (analysis->source) {
-        aiken_parse(analysis->context, analysis->source, false);
+        aiken_report_slips(analysis->context,
+                           aiken_parse(analysis->context, analysis->source, false));
     }
 }
 

@@ -39,6 +39,8 @@ SYNTAX_ERRORS = [
     ("fn f(x) { when x is { [_, ..»[]] -> 1 } }", "only a variable"),
     ('fn f(x) { when x is { »@"a" -> 1 } }', "cannot be a pattern"),
     ("fn f(x) { when x is { a »if a -> 1 } }", "guards"),
+    ("fn f() {\n  1 »==\n}", "no right operand"),
+    ("fn f(g) { g(1 »2) }", "expected `,` or `)`"),
     ("const a = [1 == »]", "expected an expression"),
     ("fn f() { Some(»a: 1) }", "between braces"),
     ("fn f() { if True { 1 } »}", "expected `else`"),

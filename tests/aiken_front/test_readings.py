@@ -25,7 +25,7 @@ BLAMED = {
     "labels between parentheses go unreported": "Box(a: 1,\n»]",
     "`_` between braces does not break the record": "[Box {\n »_,\n b: 1,\n}]",
     "arguments that are a whole block get a type error": "let y = add(\n »1\n «2\n)\ny",
-    "an operator with no operand is a value": "»x +\n«",
+    "an operator with no operand is a value": "»x\n * 2 «+\n",
 }
 
 

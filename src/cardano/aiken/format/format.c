@@ -308,21 +308,10 @@ static size_t count_comments(const AikenFile *file) {
     return file->comments.count + file->module_comments.count;
 }
 
-// The layout of the other reading would scatter what the user meant.
-static bool report_slips(Context *context, const AikenFile *file) {
-    size_t error_count = context->error_count;
-    VEC_EACH (declaration, file->declarations) {
-        Label slip = (*declaration)->slip;
-        if (slip.text) {
-            diagnostic_error(context, slip.span, "%s", slip.text);
-        }
-    }
-    return context->error_count > error_count;
-}
-
 bool aiken_format_source(Context *context, const Source *source, Str *formatted) {
     const AikenFile *file = aiken_parse(context, source, false);
-    if (file->has_errors || report_slips(context, file)) {
+    // The layout of a slip would scatter what the user meant.
+    if (file->has_errors || aiken_report_slips(context, file)) {
         return false;
     }
     Formatter formatter = formatter_create(context, file);

@@ -41,6 +41,11 @@ static bool find_operator(AikenTokenKind token, AikenOperator *operation) {
     return false;
 }
 
+bool aiken_token_is_operator(AikenTokenKind kind) {
+    AikenOperator operation;
+    return find_operator(kind, &operation);
+}
+
 AikenSyntax *aiken_parser_node(Parser *parser, AikenSyntaxKind kind, size_t first) {
     AikenSyntax *node = ARENA_NEW(parser->arena, AikenSyntax);
     node->kind = kind;
@@ -66,7 +71,6 @@ static bool is_simple_operand(AikenTokenKind kind) {
 
 static bool at_operand(const Parser *parser, size_t ahead) {
     AikenTokenKind kind = aiken_parser_peek(parser, ahead);
-    AikenOperator operation;
     switch (kind) {
     case TOKEN_FN:
         return aiken_parser_peek(parser, ahead + 1) == TOKEN_LEFT_PAREN;
@@ -81,7 +85,7 @@ static bool at_operand(const Parser *parser, size_t ahead) {
     case TOKEN_EXPECT_COMMENT:
         return true;
     default:
-        return is_simple_operand(kind) || find_operator(kind, &operation);
+        return is_simple_operand(kind) || aiken_token_is_operator(kind);
     }
 }
 

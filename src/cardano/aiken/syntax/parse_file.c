@@ -276,6 +276,16 @@ static Label describe_failure(const Parser *parser, Failure failure) {
     return (Label){span, text.data};
 }
 
+static Label describe_slip(const Parser *parser) {
+    size_t previous = parser->failure.at - 1;
+    if (!aiken_token_is_operator(parser->tokens.items[previous].kind)) {
+        return describe_failure(parser, parser->failure);
+    }
+    Span span = aiken_parser_token_span(parser, previous);
+    Str text = str_format(parser->arena, "`%.*s` has no right operand", STR_ARG(span_text(span)));
+    return (Label){span, text.data};
+}
+
 static bool is_reported(const Parser *parser, size_t token) {
     return parser->tokens.items[token].kind == TOKEN_INVALID;
 }
@@ -355,7 +365,7 @@ static AikenDeclaration *parse_declaration_or_recover(Parser *parser) {
     AikenDeclaration *other = parse_declaration(&second);
     parser->reread_count = second.reread_count;
     if (!second.is_stuck) {
-        other->slip = describe_failure(parser, parser->failure);
+        other->slip = describe_slip(parser);
         parser->at = second.at;
         parser->is_stuck = false;
         return other;
@@ -398,4 +408,15 @@ AikenFile *aiken_parse(Context *context, const Source *source, bool library_only
     aiken_attach_docs(context->arena, file);
     file->has_errors = context->error_count > error_count;
     return file;
+}
+
+bool aiken_report_slips(Context *context, const AikenFile *file) {
+    size_t error_count = context->error_count;
+    VEC_EACH (declaration, file->declarations) {
+        Label slip = (*declaration)->slip;
+        if (slip.text) {
+            diagnostic_error(context, slip.span, "%s", slip.text);
+        }
+    }
+    return context->error_count > error_count;
 }

@@ -109,6 +109,7 @@ typedef enum {
 
 AikenBinderList aiken_parse_parameters(Parser *parser, ParameterStyle style);
 
+bool aiken_token_is_operator(AikenTokenKind kind);
 AikenSyntax *aiken_parser_node(Parser *parser, AikenSyntaxKind kind, size_t first);
 bool aiken_parser_at_expression(const Parser *parser, size_t ahead);
 const AikenSyntax *aiken_parse_expression(Parser *parser);

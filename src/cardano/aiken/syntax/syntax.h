@@ -384,6 +384,8 @@ typedef struct {
 // Reports every syntax error, and returns what did parse. With `library_only`, as for a dependency,
 // tests, benchmarks and validators are left out.
 NEVER_NULL AikenFile *aiken_parse(Context *context, const Source *source, bool library_only);
+// For a file that will not be checked: reports each slip as an error, and says if there is one.
+bool aiken_report_slips(Context *context, const AikenFile *file);
 
 // As S-expressions, for `--emit`.
 void aiken_syntax_dump(Context *context, const AikenFile *file, Buffer *out);

@@ -75,18 +75,33 @@ static bool is_worth_keeping(Diagnostic *diagnostic, void *source) {
     return diagnostic->severity != SEVERITY_WARNING || diagnostic->span.source != source;
 }
 
-// The first error in a declaration that was misread points at the likely cause.
-static void label_slip(const Context *context, const AikenDeclaration *declaration) {
-    Span span = declaration->span;
-    VEC_EACH (each, context->diagnostics) {
-        Diagnostic *error = *each;
-        if (error->severity == SEVERITY_ERROR && error->span.source == span.source &&
-            error->span.start >= span.start && error->span.start < span.end) {
-            diagnostic_label(error, declaration->slip.span, "the likely cause: %s",
-                             declaration->slip.text);
-            return;
-        }
+typedef struct {
+    const AikenDeclaration *declaration;
+    bool is_explained;
+} Misreading;
+
+// In a declaration with a slip, the first error keeps its line and names the slip. The others
+// mostly follow from it.
+static bool explain_by_slip(Diagnostic *error, void *data) {
+    Misreading *misreading = data;
+    Span whole = misreading->declaration->span;
+    Label slip = misreading->declaration->slip;
+    if (error->severity != SEVERITY_ERROR || error->span.source != whole.source ||
+        error->span.start < whole.start || error->span.start >= whole.end) {
+        return true;
     }
+    if (misreading->is_explained) {
+        return false;
+    }
+    misreading->is_explained = true;
+    if (source_position(whole.source, error->span.start).line ==
+        source_position(whole.source, slip.span.start).line) {
+        *error =
+            (Diagnostic){error->arena, SEVERITY_ERROR, .message = slip.text, .span = slip.span};
+    } else {
+        diagnostic_label(error, slip.span, "the likely cause: %s", slip.text);
+    }
+    return true;
 }
 
 void aiken_module_check(Context *context, AikenWorld *world, AikenModule *module) {
@@ -105,7 +120,7 @@ void aiken_module_check(Context *context, AikenWorld *world, AikenModule *module
     aiken_usage_report(&checker);
     VEC_EACH (declaration, module->syntax->declarations) {
         if ((*declaration)->slip.text) {
-            label_slip(context, *declaration);
+            diagnostic_filter(context, explain_by_slip, &(Misreading){*declaration, false});
         }
     }
     if (context->error_count > error_count || module->syntax->has_errors) {
