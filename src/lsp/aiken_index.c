@@ -31,7 +31,6 @@ typedef struct {
     Map locals;   // the same, by the text of a use
 } Index;
 
-// A record's constructor is its type's name.
 static Span constructor_name(const AikenConstructor *constructor) {
     const AikenDeclaration *owner = constructor->owner->syntax;
     if (!owner) {
@@ -70,9 +69,15 @@ static Span find_definition(Index *index, const AikenMention *mention, const Aik
     case AIKEN_MENTION_TYPE:
         *home = mention->type->module;
         return mention->type->syntax ? mention->type->syntax->name.span : NO_SPAN;
-    case AIKEN_MENTION_CONSTRUCTOR:
-        *home = mention->constructor->owner->module;
-        return constructor_name(mention->constructor);
+    case AIKEN_MENTION_CONSTRUCTOR: {
+        // One import brings a type and the constructor of its name, so the two are renamed
+        // together.
+        const AikenTypeDefinition *owner = mention->constructor->owner;
+        *home = owner->module;
+        return owner->syntax && owner->name == mention->constructor->name
+                   ? owner->syntax->name.span
+                   : constructor_name(mention->constructor);
+    }
     case AIKEN_MENTION_FIELD: {
         const AikenField *field = &mention->constructor->fields.items[mention->index];
         *home = mention->constructor->owner->module;

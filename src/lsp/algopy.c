@@ -72,6 +72,31 @@ static LspDescription describe(const LspAnalysis *analysis, const LspMention *me
     return ((const LspAlgopyMeaning *)mention->subject)->description;
 }
 
+// Its open brackets closed, and then perhaps the colon of a compound statement.
+static StrList endings(Arena *arena, Str line) {
+    static const char opening[] = "([{";
+    static const char closing[] = ")]}";
+    VEC(char) open = {0};
+    for (size_t i = 0; i < line.length; i++) {
+        const char *bracket = memchr(opening, line.data[i], strlen(opening));
+        if (bracket) {
+            VEC_PUSH(arena, &open, closing[bracket - opening]);
+        } else if (open.count > 0 && line.data[i] == VEC_LAST(open)) {
+            open.count--;
+        }
+    }
+    Buffer closers = {.arena = arena};
+    while (open.count > 0) {
+        buffer_add_byte(&closers, VEC_POP(&open));
+    }
+    static const char *const tails[] = {"", ":", ": pass"};
+    StrList texts = {0};
+    for (size_t i = 0; i < COUNT_OF(tails); i++) {
+        VEC_PUSH(arena, &texts, str_concat(arena, buffer_str(&closers), str_from(tails[i])));
+    }
+    return texts;
+}
+
 // ---- Outline
 
 static LspSymbolList outline_body(Context *context, PyNodeList body, bool in_class) {
@@ -112,5 +137,6 @@ const LspLanguage lsp_algopy = {
     .analyse = analyse,
     .describe = describe,
     .complete = lsp_algopy_complete,
+    .endings = endings,
     .outline = outline,
 };

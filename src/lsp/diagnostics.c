@@ -1,4 +1,4 @@
-// Publishes what the front ends report, and offers the imports that their hints name.
+// Publishes what the front ends report.
 #include "lsp/protocol.h"
 
 static const char *full_message(Arena *arena, const Diagnostic *diagnostic) {
@@ -71,11 +71,22 @@ static Map *file_reports(Round *round, const char *uri) {
 static void diagnose(Context *context, void *data) {
     Round *round = data;
     const LspRequest *request = &round->request;
-    lsp_analysis_run(request, lsp_analysis_create(request, LSP_DIAGNOSE));
+    const LspDocument *document = request->document;
+    const char *project = document->language->project
+                              ? document->language->project(round->arena, document->path)
+                              : NULL;
+    if (project && map_get_str(&round->projects, str_from(project))) {
+        return;
+    }
+    LspAnalysis *analysis = lsp_analysis_create(request, LSP_DIAGNOSE);
+    lsp_analysis_run(request, analysis);
+    if (project && analysis->state) {
+        map_put_str(round->arena, &round->projects, str_from(project), project);
+    }
     VEC_EACH (diagnostic, context->diagnostics) {
         // One that has no place stands at the top of the document.
         const char *uri = lsp_source_uri(request, (*diagnostic)->span.source);
-        Map *reports = file_reports(round, uri ? uri : request->document->uri);
+        Map *reports = file_reports(round, uri ? uri : document->uri);
         if (reports->entries.count < LIMIT_DIAGNOSTICS) {
             Buffer text = {.arena = round->arena};
             write_diagnostic(request, &(JsonWriter){.out = &text}, *diagnostic);
@@ -90,15 +101,7 @@ static void diagnose_documents(LspServer *server, Round *round) {
         if (context) {
             round->request = (LspRequest){server, context, context->arena, .document = document};
             file_reports(round, document->uri);
-            const LspLanguage *language = document->language;
-            const char *project =
-                language->project ? language->project(round->arena, document->path) : NULL;
-            void **done = map_slot_str(round->arena, &round->projects,
-                                       str_from(project ? project : document->path));
-            if (!*done) {
-                *done = document;
-                context_protect(context, diagnose, round);
-            }
+            context_protect(context, diagnose, round);
             context_destroy(context);
         }
     }
@@ -158,60 +161,4 @@ void lsp_publish_diagnostics(LspServer *server) {
     }
     server->published_arena = round.arena;
     server->published = published;
-}
-
-// ---- Import fixes
-
-// The line in a hint such as "add `use aiken/math`"; or else empty.
-static Str hinted_import(Str hint) {
-    static const char *const openings[] = {"add `use ", "add `from ", "add `import "};
-    for (size_t i = 0; i < COUNT_OF(openings); i++) {
-        if (str_starts_with(hint, str_from(openings[i])) && str_ends_with(hint, STR("`"))) {
-            return str_slice(hint, strlen("add `"), hint.length - 1);
-        }
-    }
-    return STR("");
-}
-
-static void write_import_fix(const LspRequest *request, Span place, Str import) {
-    JsonWriter *result = request->result;
-    Str title = str_format(request->arena, "Add `%.*s`", STR_ARG(import));
-    Str line = str_concat(request->arena, import, STR("\n"));
-    json_begin_object(result);
-    json_write_str(json_key(result, "title"), title);
-    json_write_text(json_key(result, "kind"), "quickfix");
-    json_begin_object(json_key(result, "edit"));
-    json_begin_object(json_key(result, "changes"));
-    json_begin_array(json_key(result, request->document->uri));
-    lsp_write_edit(request, result, (Span){place.source, place.start, place.start}, line);
-    json_end_array(result);
-    json_end_object(result);
-    json_end_object(result);
-    json_end_object(result);
-}
-
-void lsp_code_action(LspRequest *request) {
-    LspAnalysis *analysis = lsp_analysis_create(request, LSP_INDEX_WHOLE);
-    if (!lsp_analysis_run(request, analysis) || !analysis->imports.source) {
-        return;
-    }
-    const Json *range = json_get(request->params, "range");
-    uint32_t start = lsp_read_position(request, analysis->source, json_get(range, "start"));
-    uint32_t end = lsp_read_position(request, analysis->source, json_get(range, "end"));
-    Map imports = {0};
-    VEC_EACH (diagnostic, request->context->diagnostics) {
-        Span span = (*diagnostic)->span;
-        VEC_EACH (hint, (*diagnostic)->hints) {
-            Str import = hinted_import(str_from(*hint));
-            if (import.length && span.source == analysis->source && span.start <= end &&
-                start <= span.end) {
-                map_slot_str(request->arena, &imports, import);
-            }
-        }
-    }
-    json_begin_array(request->result);
-    MAP_EACH (import, imports) {
-        write_import_fix(request, analysis->imports, map_entry_str(import));
-    }
-    json_end_array(request->result);
 }

@@ -136,27 +136,48 @@ static void write_completion(const LspRequest *request, Span typed, const MapEnt
     json_end_object(result);
 }
 
+// With `ending` added to the cursor's line. False if there is nothing to offer.
+static bool try_completion(LspRequest *request, Span cursor, Str ending) {
+    const Source *source = cursor.source;
+    Span word = lsp_word_at(source, cursor.start);
+    size_t line_end = word.end + strcspn(source->text.data + word.end, "\n");
+    Buffer text = {.arena = request->arena};
+    buffer_add(&text, str_slice(source->text, 0, word.start));
+    buffer_add_text(&text, LSP_PLACEHOLDER);
+    buffer_add(&text, str_slice(source->text, word.end, line_end));
+    buffer_add(&text, ending);
+    buffer_add(&text, str_slice(source->text, line_end, source->text.length));
+    LspAnalysis *analysis = lsp_analysis_create(request, LSP_INDEX_FILE);
+    lsp_analysis_override(analysis, analysis->path, buffer_str(&text));
+    if (!lsp_analysis_run(request, analysis)) {
+        return false;
+    }
+    uint32_t start =
+        request->document->language->complete(analysis, lsp_word_at(analysis->source, word.start));
+    MAP_EACH (entry, analysis->completions) {
+        write_completion(request, (Span){source, start, cursor.end}, entry);
+    }
+    return analysis->completions.entries.count > 0;
+}
+
 void lsp_completion(LspRequest *request) {
+    const LspLanguage *language = request->document->language;
     const Source *source = document_source(request);
     if (!source) {
         return;
     }
-    uint32_t cursor = cursor_offset(request, source);
-    Span word = lsp_word_at(source, cursor);
-    Buffer text = {.arena = request->arena};
-    buffer_add(&text, str_slice(source->text, 0, word.start));
-    buffer_add_text(&text, LSP_PLACEHOLDER);
-    buffer_add(&text, str_slice(source->text, word.end, source->text.length));
-    LspAnalysis *analysis = lsp_analysis_create(request, LSP_INDEX_FILE);
-    lsp_analysis_override(analysis, analysis->path, buffer_str(&text));
-    if (!lsp_analysis_run(request, analysis)) {
-        return;
-    }
-    uint32_t start =
-        request->document->language->complete(analysis, lsp_word_at(analysis->source, word.start));
+    uint32_t offset = cursor_offset(request, source);
+    Span cursor = {source, offset, offset};
     json_begin_array(request->result);
-    MAP_EACH (entry, analysis->completions) {
-        write_completion(request, (Span){source, start, cursor}, entry);
+    if (!try_completion(request, cursor, STR("")) && language->endings) {
+        Str line = source_line(source, source_position(source, offset).line);
+        StrList endings = language->endings(request->arena, line);
+        VEC_EACH (ending, endings) {
+            diagnostic_truncate(request->context, 0);
+            if (ending->length > 0 && try_completion(request, cursor, *ending)) {
+                break;
+            }
+        }
     }
     json_end_array(request->result);
 }

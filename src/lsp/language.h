@@ -66,7 +66,7 @@ typedef struct {
     VEC(LspMention) mentions; // of several at one place, the last says most
     Span imports;             // an import may be inserted at its start
     Map completions;          // LspCompletion by its text
-    void *state;              // the language's own
+    void *state;              // the language's own; NULL if only the file's syntax was checked
 } LspAnalysis;
 
 typedef struct {
@@ -81,6 +81,9 @@ typedef struct {
     LspDescription (*describe)(const LspAnalysis *analysis, const LspMention *mention);
     // The source has LSP_PLACEHOLDER at `word`. Returns where the text to replace starts.
     uint32_t (*complete)(LspAnalysis *analysis, Span word);
+    // Texts that might finish a line that is being typed, for a parser that drops a broken one.
+    // Optional.
+    StrList (*endings)(Arena *arena, Str line);
     LspSymbolList (*outline)(Context *context, const Source *source);
     // Optional.
     bool (*format)(Context *context, const Source *source, Str *formatted);

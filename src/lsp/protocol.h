@@ -89,6 +89,9 @@ void lsp_write_edit(const LspRequest *request, JsonWriter *writer, Span span, St
 // diagnostics.c
 
 void lsp_publish_diagnostics(LspServer *server);
+
+// fixes.c
+
 LspHandler lsp_code_action;
 
 // features.c

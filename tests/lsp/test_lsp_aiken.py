@@ -88,6 +88,7 @@ def test_a_missing_package_is_reported_and_nothing_is_written(editor):
     assert editor.diagnose("lib/a.ak", "") == [
         ("", "types are not checked: `me/gone` v1.0.0 is not installed")
     ]
+    assert "+" in dict(editor.diagnose("lib/b.ak", "fn a() { 1 + }"))
     assert [path.name for path in editor.root.iterdir()] == ["aiken.toml"]
 
 
@@ -201,6 +202,24 @@ def test_import_fix(shop):
     assert shop.fixes("lib/a.ak", "|item") == [
         "//// About.\nuse shop/item\npub const a = item.Free\n"
     ]
+
+
+def test_removing_unused_imports(shop):
+    rest = "pub const a = Free\n"
+    shop.type("lib/a.ak", "use aiken/builtin\nuse shop/item.{total as sum, Free}\n" + rest)
+    assert shop.fixes("lib/a.ak", "|builtin") == ["use shop/item.{total as sum, Free}\n" + rest]
+    assert shop.fixes("lib/a.ak", "|total") == ["use aiken/builtin\nuse shop/item.{Free}\n" + rest]
+
+
+def test_a_type_and_the_constructor_of_its_name_are_renamed_together(editor):
+    texts = {
+        "lib/a.ak": "pub type Box {\n  Box(Int)\n}\n",
+        "lib/b.ak": "use a.{Box}\npub const one: Box = Box(1)\n",
+    }
+    for name, text in texts.items():
+        editor.type(name, text)
+    expected = {name: text.replace("Box", "Jar") for name, text in texts.items()}
+    assert editor.rename("lib/b.ak", "|Box(1)", "Jar") == expected
 
 
 def test_outline(shop):

@@ -115,6 +115,8 @@ def test_completion(shop):
     assert {"sender", "fee"} <= set(at("Txn.|"))
     assert "length" in at("Txn.note.|")
     assert "UInt8" in at("arc4.|")
+    assert "sold" in at("if with_fee(self.|")
+    assert "sold" in at("while self.|\n            total += 1")
     assert {"total", "sale", "self", "with_fee", "Txn"} <= set(at("total += |"))
     assert "Bytes" in shop.completions("shop.py", "from algopy import |")
 
