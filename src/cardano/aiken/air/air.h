@@ -73,6 +73,7 @@ struct AirExpr {
     bool is_join : 1;    // a lambda that runs at most once each time that it is made
     bool is_check : 1;   // a lambda that always ends, says nothing, and whose result is never read
     bool is_barrier : 1; // no earlier binding is deferred past this statement, or into this switch
+    bool is_outer_barrier : 1; // the same, for bindings from outside the clause or the function
     uint32_t count;
     Span span;
     const AirType *type;

@@ -56,7 +56,9 @@ typedef struct {
     NodeList sorted; // each after those that it needs
     bool is_tangled; // the cycle that is being sorted needs too many heads
     uint32_t clock;
-    uint32_t depth;
+    uint32_t depth;   // of lambdas and barriers
+    uint32_t applied; // how many lambdas are being applied in place; a new variable's `index`
+    uint32_t sealed;  // variables with a lower `index` lie behind an outer barrier
 } Linker;
 
 // The graph
@@ -176,13 +178,15 @@ static Binding *new_scope(Linker *linker, const AirFunction *function) {
 static AirVariable *new_variable(Linker *linker, const char *name) {
     AirVariable *variable = air_variable(linker->builder, name);
     variable->depth = linker->depth;
+    variable->index = linker->applied;
     return variable;
 }
 
 static AirExpr *use(const Linker *linker, AirExpr *atom) {
     if (atom->kind == AIR_VARIABLE) {
         atom->variable->uses++;
-        atom->variable->is_captured |= atom->variable->depth != linker->depth;
+        atom->variable->is_captured |=
+            atom->variable->depth != linker->depth || atom->variable->index < linker->sealed;
     }
     return atom;
 }
@@ -236,13 +240,16 @@ static AirExpr *apply_in_place(Linker *linker, const AirExpr *call, Binding *sco
         const AirVariable *parameter = callee.lambda->variables[i];
         callee.scope[parameter->index] = bind(linker, parameter, call->operands[i + 1], scope);
     }
+    linker->applied++;
     AirExpr *body = copy(linker, callee.lambda->operands[0], callee.scope);
+    linker->applied--;
     return air_close(linker->builder, opened, body);
 }
 
 static AirExpr *copy_block(Linker *linker, const AirExpr *block, Binding *scope) {
     size_t opened = air_open(linker->builder);
     uint32_t depth = linker->depth;
+    uint32_t sealed = linker->sealed;
     for (size_t i = 0; i + 1 < block->count; i++) {
         const AirVariable *variable = block->variables[i];
         if (variable) {
@@ -254,10 +261,13 @@ static AirExpr *copy_block(Linker *linker, const AirExpr *block, Binding *scope)
             }
             // A call that has been applied in place is a barrier no more.
             linker->depth += block->operands[i]->is_barrier && copied->is_barrier;
+            linker->sealed =
+                block->operands[i]->is_outer_barrier ? linker->applied : linker->sealed;
         }
     }
     AirExpr *result = copy(linker, air_last(block), scope);
     linker->depth = depth;
+    linker->sealed = sealed;
     return air_close(linker->builder, opened, result);
 }
 

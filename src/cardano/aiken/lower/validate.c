@@ -263,7 +263,11 @@ static bool has_callback_among(const AirVariant *variant) {
 // constructor pattern or a tuple, it checks the fields in place.
 static void limit_deferral(AikenLowering *lowering, const AirType *type, ptrdiff_t variant) {
     if (variant == ANY_VARIANT && takes_callback(type)) {
-        VEC_LAST(lowering->builder.statements).value->is_barrier = true;
+        AirExpr *call = VEC_LAST(lowering->builder.statements).value;
+        call->is_barrier = true;
+        // A binding from further out arrives only after the inlining, and meets the inner
+        // callbacks.
+        call->is_outer_barrier = type->variant_count > 1 || has_callback_among(&type->variants[0]);
     } else if (type->variant_count > 0 && has_callback_among(&type->variants[MAX(variant, 0)])) {
         air_lower_barrier(lowering);
     }

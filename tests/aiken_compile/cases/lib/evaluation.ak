@@ -82,6 +82,23 @@ test a_let_does_not_wait_beside_a_shared_clause() fail {
   }
 }
 
+pub type Ranges {
+  first: Range,
+  second: Range,
+}
+
+test a_let_does_not_wait_past_a_deep_cast_in_a_clause() fail {
+  let n = 1 / zero(2)
+  let data: Data = Ranges(Range(zero(1), 1), Range(1, 2))
+  when zero(1) is {
+    1 -> {
+      expect ranges: Ranges = data
+      ranges.first.low == n
+    }
+    _ -> True
+  }
+}
+
 const enabled = False
 
 test the_operand_before_a_last_false_is_dropped() {
