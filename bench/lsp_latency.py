@@ -9,6 +9,7 @@ It works on a copy of the project, whose packages must be installed. Each edit i
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -43,6 +44,10 @@ class Server:
             if all(word in message for word in words):
                 return
 
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def resident_mib(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024
@@ -56,18 +61,21 @@ def measure(server: Server, root: Path, file: Path, edits: int) -> None:
     server.send("initialized", {})
     document = {"uri": uri, "languageId": "aiken", "version": 0, "text": original}
     server.send("textDocument/didOpen", {"textDocument": document})
-    seconds, memory = [], []
+    seconds, cpu, memory = [], [], []
     # The first edit also pays for the start, and is not counted.
     for edit in range(1, edits + 2):
-        name = f"missing_{edit}_here"
-        text = f"{original}\npub fn edited() {{\n  {name}\n}}\n"
+        # The error moves, so that its line tells this edit's diagnostics from the last one's.
+        above = original + "\n" * (1 + edit % 7)
+        text = above + "pub fn edited() { missing }\n"
+        line = above.count("\n")
         file.write_text(text)
         start = time.perf_counter()
         change = {"textDocument": {"uri": uri, "version": edit}, "contentChanges": [{"text": text}]}
         server.send("textDocument/didChange", change)
         server.send("textDocument/didSave", {"textDocument": {"uri": uri}})
-        server.wait_for("publishDiagnostics", name)
+        server.wait_for("publishDiagnostics", file.name, f'"line":{line}')
         seconds.append(time.perf_counter() - start)
+        cpu.append(server.cpu_seconds())
         memory.append(server.resident_mib())
         # Both servers finish what is left of this edit before the next.
         server.send(
@@ -76,7 +84,8 @@ def measure(server: Server, root: Path, file: Path, edits: int) -> None:
         server.wait_for('"id":2')
     part = max(1, edits // 10)
     print(
-        f"median {median(seconds[1:]) * 1000:.0f} ms; resident at most "
+        f"median {median(seconds[1:]) * 1000:.0f} ms, and "
+        f"{(cpu[-1] - cpu[0]) / edits * 1000:.0f} ms of CPU time an edit; resident at most "
         f"{max(memory[:part]):.0f} MiB in the first tenth of the edits, "
         f"and {max(memory[-part:]):.0f} MiB in the last"
     )

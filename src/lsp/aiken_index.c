@@ -1,23 +1,26 @@
 // Where each Aiken name is defined, and how to show it.
 //
 // The checker reports the names in bodies and annotations. Imports and declarations are added here.
+#include "cardano/aiken/types/checker.h"
 #include "lsp/aiken.h"
 
 AikenMentionList lsp_aiken_members(Arena *arena, const AikenModule *module, const Name *name,
                                    bool only_public) {
-    const AikenConstructor *constructor = map_get(&module->constructors_by_name, name);
-    const AikenTypeDefinition *type = map_get(&module->types_by_name, name);
-    const AikenValue *value = map_get(&module->values_by_name, name);
+    ImportedName found = aiken_import_exported(module, name);
+    if (!only_public) {
+        found.constructor = map_get(&module->constructors_by_name, name);
+        found.type = map_get(&module->types_by_name, name);
+        found.value = map_get(&module->values_by_name, name);
+    }
     AikenMentionList members = {0};
-    if (constructor &&
-        (!only_public || (constructor->owner->is_public && !constructor->owner->is_opaque))) {
-        VEC_PUSH(arena, &members, {AIKEN_MENTION_CONSTRUCTOR, .constructor = constructor});
+    if (found.constructor) {
+        VEC_PUSH(arena, &members, {AIKEN_MENTION_CONSTRUCTOR, .constructor = found.constructor});
     }
-    if (type && (!only_public || type->is_public)) {
-        VEC_PUSH(arena, &members, {AIKEN_MENTION_TYPE, .type = type});
+    if (found.type) {
+        VEC_PUSH(arena, &members, {AIKEN_MENTION_TYPE, .type = found.type});
     }
-    if (value && (!only_public || value->is_public)) {
-        VEC_PUSH(arena, &members, {AIKEN_MENTION_VALUE, .value = value});
+    if (found.value) {
+        VEC_PUSH(arena, &members, {AIKEN_MENTION_VALUE, .value = found.value});
     }
     return members;
 }
