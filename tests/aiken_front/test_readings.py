@@ -65,6 +65,10 @@ def test_a_body_that_is_one_assignment_is_blamed_before_its_value(check, before)
     expect_places(check, f"pub fn f() {{ {before}\n  »let a =\n  a\n}}\n")
 
 
+def test_a_stage_that_is_no_call_is_blamed_before_what_its_input_holds(check):
+    expect_places(check, "fn g(n: Int) { n }\npub fn f() {\n  Some(g)\n    |> »g\n}\n")
+
+
 def test_the_message_names_the_line_of_the_mistake(check):
     source = "pub fn f() {\n  Box {\n    a: 1\n    b: 2,\n  }\n}\n" + TYPES
     assert check(source, status=1).errors == [(3, 6, "expected `,` or `}`, found `b` on line 4")]

@@ -303,7 +303,10 @@ AikenExpr *aiken_check_pipeline(Checker *checker, const AikenSyntax *syntax) {
     for (size_t i = 1; i < stages.count; i++) {
         Span span = stages.items[i - 1]->span;
         AikenLocal *local = aiken_scope_declare(checker, NULL, value->type, span);
-        local->type = aiken_term_require_storable(checker, local->type, false, span);
+        // Aiken looks at what a value holds only where it becomes one of a call's arguments.
+        if (is_plain_call(stages.items[i])) {
+            local->type = aiken_term_require_storable(checker, local->type, false, span);
+        }
         AikenPattern *pattern =
             aiken_checked_pattern(checker, AIKEN_PATTERN_BIND, span, local->type);
         pattern->bind.local = local;
