@@ -7,6 +7,7 @@ calls. Sizes and costs are geometric means of ours over Puya's.
 
 import argparse
 import json
+import re
 import shutil
 import statistics
 import subprocess
@@ -44,7 +45,15 @@ def run(command: list[Any], folder: Path | None = None) -> subprocess.CompletedP
     )
 
 
-def awst_command(tercet: Path, path: Path, level: int, folder: Path) -> list[Any]:
+def with_library(roots: list[Any], library: Path) -> list[Any]:
+    """Adds the roots of another file, which a front end would have sent in the same run."""
+    text = re.sub(r'(#(?:ID|REF)": *)(\d+)', r'\1"library \2"', library.read_text())
+    known = {root.get("id") for root in roots}
+    added = json.loads(text)
+    return roots if any(root.get("id") in known for root in added) else roots + added
+
+
+def awst_command(arguments: argparse.Namespace, path: Path, level: int, folder: Path) -> list[Any]:
     roots = json.loads(path.read_text())
     targets = {root["id"]: str(folder) for root in roots if root.get("_type") in TARGET_KINDS}
     outputs = {"output_teal": True, "output_arc56": True, "output_arc32": True}
@@ -52,7 +61,10 @@ def awst_command(tercet: Path, path: Path, level: int, folder: Path) -> list[Any
     options.write_text(
         json.dumps({"compilation_set": targets, "optimization_level": level, **outputs})
     )
-    return [tercet, "puya", "--awst", path, "--options", options]
+    if arguments.library:
+        path = folder / "awst.json"
+        path.write_text(json.dumps(with_library(roots, arguments.library)))
+    return [arguments.tercet, "puya", "--awst", path, "--options", options]
 
 
 def first_difference(theirs: object, ours: object, where: str) -> str | None:
@@ -90,7 +102,8 @@ def check_program(
         if not (ours.parent / name).exists():
             return [f"{name} is missing"]
         totals.descriptions += 1
-        difference = first_difference(*(description(p.parent / name) for p in (theirs, ours)), name)
+        wanted, found = (description(path.parent / name) for path in (theirs, ours))
+        difference = first_difference(wanted, found, name)
         problems += [difference] if difference else []
     result = run_calls(arguments, theirs, ours)
     if result.returncode == 0:
@@ -110,7 +123,7 @@ def check_path(arguments: argparse.Namespace, path: Path, level: int, totals: To
     if path.suffix == ".json":
         expected = path.parent / arguments.outputs.format(name=path.parent.name)
         plain = path.parent / arguments.plain_outputs
-        command = awst_command(arguments.tercet, path, level, folder)
+        command = awst_command(arguments, path, level, folder)
     else:
         case = Case(path, level, arguments.cache)
         expected = run_puyapy(case, arguments.puyapy)
@@ -154,6 +167,7 @@ def parse_arguments(scratch: str) -> argparse.Namespace:
     parser.add_argument("--keep", type=absolute_path, default=scratch, help="where ours go")
     parser.add_argument("--outputs", default=".", help="from the AWST's folder, which is {name}")
     parser.add_argument("--plain-outputs", default=".", help="the same for -O0")
+    parser.add_argument("--library", type=absolute_path, help="AWST that the others refer to")
     parser.add_argument("--puyapy", default="puyapy")
     parser.add_argument("--driver", type=absolute_path, default="build/bin/avm_differential")
     parser.add_argument("--levels", default="012")

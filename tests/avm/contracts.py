@@ -142,6 +142,12 @@ class Sampler(ARC4Contract):
         return self.large.value[index] + self.large.value[0]
 
     @arc4.abimethod
+    def has_size(self, size: UInt64) -> bool:
+        del self.blob.value
+        assert self.blob.create(size=size)
+        return self.blob.value[size - 1 :] == b"\0"
+
+    @arc4.abimethod
     def pay(self, noted: bool) -> Bytes:
         fields = itxn.Payment(receiver=Global.creator_address, amount=1)
         if noted:

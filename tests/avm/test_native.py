@@ -52,6 +52,11 @@ class Hello(ARC4Contract):
 """
 
 
+def run_steps(tercet, folder, name, steps, status=0):
+    (folder / "run.json").write_text(json.dumps({"contract": f"{name}.arc56.json", "steps": steps}))
+    return tercet("avm", "run", "run.json", status=status)
+
+
 @pytest.fixture
 def sampler(tmp_path):
     return shutil.copy(HERE / "contracts.py", tmp_path)
@@ -68,10 +73,25 @@ def test_programs_do_what_their_source_says(tercet, tmp_path, sampler, level):
     tercet(*NATIVE, sampler, f"-O{level}")
     funds = {"send": {"Type": "pay", "Receiver": "app", "Amount": 10_000_000}}
     steps = [{"call": ""}, funds, *({"budget": 20_000, "fee": 5000} | call for call in CALLS)]
-    (tmp_path / "run.json").write_text(
-        json.dumps({"contract": "Sampler.arc56.json", "steps": steps})
-    )
-    tercet("avm", "run", "run.json")
+    run_steps(tercet, tmp_path, "Sampler", steps)
+
+
+def test_a_slice_of_a_large_box_is_read_in_place(tercet, tmp_path, sampler):
+    tercet(*NATIVE, sampler)
+    funds = {"send": {"Type": "pay", "Receiver": "app", "Amount": 10_000_000}}
+    steps = [{"call": ""}, funds, {"call": "has_size", "args": [5000], "returns": True}]
+    run_steps(tercet, tmp_path, "Sampler", steps)
+
+
+def test_a_logic_signature_is_salted_unless_it_declines(tercet, tmp_path):
+    for name, options in (("salted", ""), ("bare", "(autosalt=False)")):
+        source = (
+            f"from algopy import *\n@logicsig{options}\ndef {name}() -> bool:\n    return True\n"
+        )
+        (tmp_path / f"{name}.py").write_text(source)
+        tercet(*NATIVE, f"{name}.py")
+    assert "#pragma autosalt true" in (tmp_path / "salted.teal").read_text()
+    assert "autosalt" not in (tmp_path / "bare.teal").read_text()
 
 
 def test_arc56_and_arc32_equal_puyas_but_for_code(tercet, tmp_path, sampler, require):
@@ -110,8 +130,7 @@ def test_a_failure_maps_to_its_instruction_and_line(tercet, tmp_path, hello):
     assert source_map["sources"] == ["hello.py"]
     assert source_map["pc_events"][str(pc)]["error"] == "no name"
     steps = [{"call": ""}, {"call": "hello", "args": [""]}]
-    (tmp_path / "run.json").write_text(json.dumps({"contract": "Hello.arc56.json", "steps": steps}))
-    assert "hello.py:7:" in tercet("avm", "run", "run.json", status=1).stderr
+    assert "hello.py:7:" in run_steps(tercet, tmp_path, "Hello", steps, status=1).stderr
 
 
 def test_text_stays_text(tercet, tmp_path):
@@ -121,8 +140,7 @@ def test_text_stays_text(tercet, tmp_path):
     (tmp_path / "hello.py").write_text(source)
     tercet(*NATIVE, "hello.py")
     steps = [{"call": ""}, {"call": "hello", "args": ["a"], "returns": '" ; err // TMPL_X\na'}]
-    (tmp_path / "run.json").write_text(json.dumps({"contract": "Hello.arc56.json", "steps": steps}))
-    tercet("avm", "run", "run.json")
+    run_steps(tercet, tmp_path, "Hello", steps)
 
 
 @pytest.mark.parametrize(
@@ -131,6 +149,7 @@ def test_text_stays_text(tercet, tmp_path):
         ("return op.Global.round > 0", "6:12", "logic signature"),
         ("return op.falcon_verify(b'', b'', b'')", "6:12", "needs AVM 12"),
         ("return compile_logicsig(check).account == Txn.sender", "6:12", "its own code"),
+        ("return op.Scratch.load_uint64(0) == ReferenceArray[UInt64]().length", "6:12", "reserved"),
         ("return TemplateVar[bool]('ON')", "4:2", "has no value"),
     ],
 )
@@ -206,3 +225,7 @@ def run_random_contracts(*flags):
 
 def test_levels_agree_on_random_contracts():
     assert run_random_contracts("--count=40") == "40 passed, 0 failed\n"
+
+
+def test_the_comparison_notices_a_planted_fault():
+    assert run_random_contracts("--plant", "--first=1", "--count=1") == "1 passed, 0 failed\n"

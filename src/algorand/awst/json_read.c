@@ -255,6 +255,9 @@ static AwstNode *build_node(AwstReader *reader, const JsonPlace *place, AwstKind
     const AwstClassInfo *info = awst_node_info(kind);
     JsonPlace location = awst_reader_member(reader, place, "source_location");
     AwstNode *node = awst_create(reader->arena, kind, awst_read_location(reader, &location), NULL);
+    if (kind == AWST_SUBROUTINE || kind == AWST_CONTRACT_METHOD) {
+        reader->evaluations = (Map){0}; // an id need only be unique within its function
+    }
     if (kind == AWST_SINGLE_EVALUATION) {
         node = read_single_evaluation(reader, place, node);
     }

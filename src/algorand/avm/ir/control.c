@@ -51,7 +51,8 @@ static IrEdge *known_edge(const IrBlock *block) {
 }
 
 static bool fold_branch(IrProgram *program, IrBlock *block) {
-    IrEdge *edge = block->ending == IR_BRANCH || block->ending == IR_MATCH ? known_edge(block) : NULL;
+    IrEdge *edge =
+        block->ending == IR_BRANCH || block->ending == IR_MATCH ? known_edge(block) : NULL;
     if (edge) {
         ir_keep_edge(block, edge);
     }
@@ -222,7 +223,8 @@ static bool branch_to_assertion(IrProgram *program, IrBlock *block) {
         }
         IrValues operands = IR_VALUES(program->arena, block->last.arguments.items[0]);
         if (side == 0) {
-            operands = IR_VALUES(program->arena, append_op(program, block, IR_NOT, operands, IR_UINT));
+            operands =
+                IR_VALUES(program->arena, append_op(program, block, IR_NOT, operands, IR_UINT));
         }
         IrInstruction *check = ir_instruction(program, IR_ASSERT, operands, failure->last.span);
         check->message = failure->last.message;
@@ -256,7 +258,8 @@ static bool branch_to_select(IrProgram *program, IrBlock *block) {
     const IrEdge *ends[] = {end_of_arm(block->edges.items[0]), end_of_arm(block->edges.items[1])};
     size_t differences = 0;
     size_t position = 0;
-    for (size_t index = 0; ends[0]->to == ends[1]->to && index < ends[0]->arguments.count; index++) {
+    for (size_t index = 0; ends[0]->to == ends[1]->to && index < ends[0]->arguments.count;
+         index++) {
         if (ends[0]->arguments.items[index] != ends[1]->arguments.items[index]) {
             differences++;
             position = index;
@@ -267,14 +270,16 @@ static bool branch_to_select(IrProgram *program, IrBlock *block) {
     }
     for (size_t side = 0; side < 2; side++) {
         IrBlock *arm = block->edges.items[side]->to;
-        for (size_t i = 0; ends[side] != block->edges.items[side] && i < arm->instructions.count; i++) {
+        for (size_t i = 0; ends[side] != block->edges.items[side] && i < arm->instructions.count;
+             i++) {
             // What was known of the result may have rested on the branch.
             arm->instructions.items[i]->results.items[0]->range = (IrRange){0, 1};
             ir_append(program, block, arm->instructions.items[i]);
         }
     }
-    IrValues operands = IR_VALUES(program->arena, ends[1]->arguments.items[position],
-                                  ends[0]->arguments.items[position], block->last.arguments.items[0]);
+    IrValues operands =
+        IR_VALUES(program->arena, ends[1]->arguments.items[position],
+                  ends[0]->arguments.items[position], block->last.arguments.items[0]);
     IrEdge *edge = block->edges.items[0];
     edge->arguments = ir_values(program->arena, ends[0]->arguments.items, ends[0]->arguments.count);
     edge->to = ends[0]->to;

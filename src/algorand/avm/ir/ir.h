@@ -67,7 +67,7 @@ struct IrValue {
     IrRange range;
     uint64_t number;  // of a constant
     Str bytes;        // of a constant; the TEAL of a template or an environment value
-    bool is_oversize; // the content of a box whose type is too large for the stack
+    bool is_oversize; // the content of a box, which may be too large for the stack
     const char *note; // what a constant stands for
     IrInstruction *definition;
     IrBlock *block;

@@ -170,10 +170,13 @@ static bool is_needless_check(Walk *walk, IrInstruction *check) {
     return false;
 }
 
-// The key of the box that still holds `content`, if that is too large to fetch. Otherwise NULL.
+// The key of the box that still holds `content`, if that may be too large to fetch and nothing
+// needs all of it. Otherwise NULL.
 static IrValue *oversize_box(const Walk *walk, const IrValue *content) {
-    for (const Memory *memory = content->is_oversize ? walk->memory : NULL; memory;
-         memory = memory->older) {
+    if (!content->is_oversize || (uint32_t)content->count != content->uses) {
+        return NULL;
+    }
+    for (const Memory *memory = walk->memory; memory; memory = memory->older) {
         if (memory->key.op == IR_BOX_GET && memory->results[0] == content) {
             return memory->key.operands[0];
         }
@@ -181,35 +184,69 @@ static IrValue *oversize_box(const Walk *walk, const IrValue *content) {
     return NULL;
 }
 
+static bool reads_part(IrOp op) {
+    return op == IR_LENGTH || op == IR_EXTRACT || op == IR_SUBSTRING || op == IR_SUFFIX ||
+           (op >= IR_GET_BYTE && op <= IR_GET_UINT64);
+}
+
+// Sets `count` of each such content to the number of its uses that need only a part of it.
+static void count_partial_uses(const IrInstruction *instruction) {
+    if (instruction->op == IR_BOX_GET) {
+        instruction->results.items[0]->count = 0;
+    } else if (reads_part(instruction->op) || instruction->op == IR_REPLACE) {
+        instruction->arguments.items[0]->count += instruction->arguments.items[0]->is_oversize;
+    }
+}
+
+#define EMIT(op, ...)                                                                              \
+    walk->rewriter.emit(&walk->rewriter, (op), IR_VALUES(walk->program->arena, __VA_ARGS__), read)
+
+static IrValue *box_length(Walk *walk, IrValue *key, const IrInstruction *read) {
+    IrInstruction *length = ir_instruction(walk->program, IR_BOX_LENGTH,
+                                           IR_VALUES(walk->program->arena, key), read->span);
+    ir_add_result(walk->program, length, IR_UINT);
+    ir_add_result(walk->program, length, IR_UINT);
+    ir_append(walk->program, walk->rewriter.block, length);
+    return length->results.items[0];
+}
+
+static IrValue *read_from_box(Walk *walk, IrValue *key, const IrInstruction *read) {
+    IrValue **operands = read->arguments.items;
+    switch (read->op) {
+    case IR_LENGTH:
+        return box_length(walk, key, read);
+    case IR_EXTRACT:
+        return EMIT(IR_BOX_EXTRACT, key, operands[1], operands[2]);
+    case IR_SUBSTRING:
+    case IR_SUFFIX: {
+        IrValue *end = read->op == IR_SUFFIX ? box_length(walk, key, read) : operands[2];
+        return EMIT(IR_BOX_EXTRACT, key, operands[1], EMIT(IR_SUBTRACT, end, operands[1]));
+    }
+    default:
+        return EMIT(IR_BTOI, EMIT(IR_BOX_EXTRACT, key, operands[1],
+                                  ir_uint(walk->program, 1U << (read->op - IR_GET_BYTE))));
+    }
+}
+
 // Code that fetches such a box can only run if each use is turned into one of the box itself.
 static IrValue *use_box_in_place(Walk *walk, IrInstruction *instruction) {
     IrOp op = instruction->op;
     IrValue **operands = instruction->arguments.items;
-    Arena *arena = walk->program->arena;
-    if (op == IR_BOX_GET && instruction->results.items[0]->is_oversize &&
-        !instruction->results.items[0]->uses) {
+    IrValue **content = instruction->results.items;
+    if (op == IR_BOX_GET && (*content)->is_oversize && !(*content)->uses) {
         ir_set_op(instruction, IR_BOX_LENGTH);
-        instruction->results.items[0] = ir_value(walk->program, IR_RESULT, IR_UINT);
-        instruction->results.items[0]->definition = instruction;
+        *content = ir_value(walk->program, IR_RESULT, IR_UINT);
+        (*content)->definition = instruction;
     }
     IrInstruction *change = op == IR_BOX_PUT ? ir_made_by(operands[1], IR_REPLACE) : NULL;
     if (change && oversize_box(walk, ir_argument(change, 0)) == operands[0]) {
         ir_set_op(instruction, IR_BOX_REPLACE);
-        instruction->arguments =
-            IR_VALUES(arena, operands[0], ir_argument(change, 1), ir_argument(change, 2));
+        instruction->arguments = IR_VALUES(walk->program->arena, operands[0],
+                                           ir_argument(change, 1), ir_argument(change, 2));
         change->removable = walk->changed = true;
     }
-    bool reads_number = op >= IR_GET_BYTE && op <= IR_GET_UINT64;
-    IrValue *key = op == IR_EXTRACT || reads_number ? oversize_box(walk, operands[0]) : NULL;
-    if (!key) {
-        return NULL;
-    }
-    IrValue *size = reads_number ? ir_uint(walk->program, 1U << (op - IR_GET_BYTE)) : operands[2];
-    IrValue *part = walk->rewriter.emit(&walk->rewriter, IR_BOX_EXTRACT,
-                                        IR_VALUES(arena, key, operands[1], size), instruction);
-    return reads_number
-               ? walk->rewriter.emit(&walk->rewriter, IR_BTOI, IR_VALUES(arena, part), instruction)
-               : part;
+    IrValue *key = reads_part(op) ? oversize_box(walk, operands[0]) : NULL;
+    return key ? read_from_box(walk, key, instruction) : NULL;
 }
 
 static bool is_needless(Walk *walk, IrInstruction *instruction) {
@@ -387,6 +424,7 @@ bool ir_simplify_values(IrProgram *program, IrFunction *function) {
         }
         VEC_EACH (instruction, (*block)->instructions) {
             walk.writes[(*block)->index] |= ir_writes(*instruction);
+            count_partial_uses(*instruction);
         }
     }
     visit_block(&walk, function->blocks.items[0]);

@@ -5,162 +5,170 @@
 #include "algorand/avm/lower/lower.h"
 
 // The caller's value, as the function has changed it so far.
-static const char *outgoing_name(Lowerer *l, const char *name) {
-    return str_format(l->arena, "%s%%out", name).data;
+static const char *outgoing_name(Lowerer *lowerer, const char *name) {
+    return str_format(lowerer->arena, "%s%%out", name).data;
 }
 
 // Whether the parameter's name still stands for the caller's value.
-static Variable *is_original(Lowerer *l, const char *name) {
-    return variable_named(l, str_format(l->arena, "%s%%original", name).data, 0, IR_UINT);
+static Variable *is_original(Lowerer *lowerer, const char *name) {
+    return variable_named(lowerer, str_format(lowerer->arena, "%s%%original", name).data, 0,
+                          IR_UINT);
 }
 
-static AwstList mutated_parameters(Lowerer *l, const AwstNode *function) {
+static AwstList mutated_parameters(Lowerer *lowerer, const AwstNode *function) {
     AwstList mutated = {0};
     AwstList parameters = function ? unit_routine(function).parameters : (AwstList){0};
     VEC_EACH (parameter, parameters) {
-        if (summary_mutates(summary_of_function(l, function), *parameter)) {
-            VEC_PUSH(l->arena, &mutated, *parameter);
+        if (summary_mutates(summary_of_function(lowerer, function), *parameter)) {
+            VEC_PUSH(lowerer->arena, &mutated, *parameter);
         }
     }
     return mutated;
 }
 
-void parameter_note_change(Lowerer *l, const char *name, bool is_in_place) {
-    AwstList mutated = mutated_parameters(l, l->frame->node);
+void parameter_note_change(Lowerer *lowerer, const char *name, bool is_in_place) {
+    AwstList mutated = mutated_parameters(lowerer, lowerer->frame->node);
     VEC_EACH (node, mutated) {
         const AwstSubroutineArgument *parameter = &(*node)->subroutine_argument;
         if (strcmp(parameter->name, name) != 0) {
             continue;
         }
         if (!is_in_place) {
-            variable_set(l, is_original(l, name), number(l, 0));
+            variable_set(lowerer, is_original(lowerer, name), number(lowerer, 0));
             return;
         }
-        IrValues outgoing = local_get(l, outgoing_name(l, name), 0, parameter->wtype);
-        IrValues current = local_get(l, name, 0, parameter->wtype);
-        IrValue *original = variable_get(l, is_original(l, name));
+        IrValues outgoing = local_get(lowerer, outgoing_name(lowerer, name), 0, parameter->wtype);
+        IrValues current = local_get(lowerer, name, 0, parameter->wtype);
+        IrValue *original = variable_get(lowerer, is_original(lowerer, name));
         for (size_t index = 0; index < current.count; index++) {
             current.items[index] =
-                EMIT(l, IR_SELECT, outgoing.items[index], current.items[index], original);
+                EMIT(lowerer, IR_SELECT, outgoing.items[index], current.items[index], original);
         }
-        local_set(l, outgoing_name(l, name), 0, parameter->wtype, current);
+        local_set(lowerer, outgoing_name(lowerer, name), 0, parameter->wtype, current);
     }
 }
 
-void lower_return(Lowerer *l, IrValues values) {
-    const AwstNode *function = l->frame->node;
+void lower_return(Lowerer *lowerer, IrValues values) {
+    const AwstNode *function = lowerer->frame->node;
     const WType *type = unit_routine(function).result;
-    if (values.count != type_leaves(l, type).count || (l->frame->is_main && values.count != 1)) {
-        lower_error(l, "this function must return `%s`", l->frame->is_main ? "uint64" : type->name);
+    if (values.count != type_leaves(lowerer, type).count ||
+        (lowerer->frame->is_main && values.count != 1)) {
+        lower_error(lowerer, "this function must return `%s`",
+                    lowerer->frame->is_main ? "uint64" : type->name);
     }
-    if (l->frame->is_main) {
-        block_end(l, IR_EXIT, values);
+    if (lowerer->frame->is_main) {
+        block_end(lowerer, IR_EXIT, values);
         return;
     }
-    values = ir_values(l->arena, values.items, values.count);
-    AwstList mutated = mutated_parameters(l, function);
+    values = ir_values(lowerer->arena, values.items, values.count);
+    AwstList mutated = mutated_parameters(lowerer, function);
     VEC_EACH (node, mutated) {
         const AwstSubroutineArgument *parameter = &(*node)->subroutine_argument;
-        values_append(l, &values,
-                      local_get(l, outgoing_name(l, parameter->name), 0, parameter->wtype));
+        values_append(
+            lowerer, &values,
+            local_get(lowerer, outgoing_name(lowerer, parameter->name), 0, parameter->wtype));
     }
-    block_end(l, IR_RETURN, values);
+    block_end(lowerer, IR_RETURN, values);
 }
 
-static void bind_parameters(Lowerer *l, const AwstNode *function) {
+static void bind_parameters(Lowerer *lowerer, const AwstNode *function) {
     AwstList parameters = unit_routine(function).parameters;
-    IrBlock *entry = l->frame->block;
-    IrValues given = l->frame->is_main ? lower_signature_arguments(l, parameters) : (IrValues){0};
+    IrBlock *entry = lowerer->frame->block;
+    IrValues given =
+        lowerer->frame->is_main ? lower_signature_arguments(lowerer, parameters) : (IrValues){0};
     size_t next = 0;
     VEC_EACH (node, parameters) {
         const AwstSubroutineArgument *parameter = &(*node)->subroutine_argument;
-        WTypeList leaves = type_leaves(l, parameter->wtype);
+        WTypeList leaves = type_leaves(lowerer, parameter->wtype);
         IrValues values = {0};
         VEC_EACH (leaf, leaves) {
-            VEC_PUSH(l->arena, &values,
-                     l->frame->is_main ? given.items[next++]
-                                       : ir_add_parameter(l->ir, entry, leaf_type(*leaf)));
+            VEC_PUSH(lowerer->arena, &values,
+                     lowerer->frame->is_main
+                         ? given.items[next++]
+                         : ir_add_parameter(lowerer->ir, entry, leaf_type(*leaf)));
         }
-        local_set(l, parameter->name, 0, parameter->wtype, values);
-        if (summary_mutates(summary_of_function(l, function), *node)) {
-            local_set(l, outgoing_name(l, parameter->name), 0, parameter->wtype, values);
-            variable_set(l, is_original(l, parameter->name), number(l, 1));
+        local_set(lowerer, parameter->name, 0, parameter->wtype, values);
+        if (summary_mutates(summary_of_function(lowerer, function), *node)) {
+            local_set(lowerer, outgoing_name(lowerer, parameter->name), 0, parameter->wtype,
+                      values);
+            variable_set(lowerer, is_original(lowerer, parameter->name), number(lowerer, 1));
         }
     }
 }
 
-static void check_labels(Lowerer *l) {
-    MAP_EACH (entry, l->frame->labels) {
-        if (((const IrBlock *)entry->value)->ending == IR_OPEN && entry->value != l->frame->block) {
-            lower_error(l, "no block has the label `%.*s`", STR_ARG(map_entry_str(entry)));
+static void check_labels(Lowerer *lowerer) {
+    MAP_EACH (entry, lowerer->frame->labels) {
+        if (((const IrBlock *)entry->value)->ending == IR_OPEN &&
+            entry->value != lowerer->frame->block) {
+            lower_error(lowerer, "no block has the label `%.*s`", STR_ARG(map_entry_str(entry)));
         }
     }
 }
 
 // False if it must be lowered again, since the fields of some inner transaction were not all known.
-static bool lower_body(Lowerer *l, Frame frame, IrFunction *function) {
+static bool lower_body(Lowerer *lowerer, Frame frame, IrFunction *function) {
     Routine routine = unit_routine(frame.node);
-    function->blocks.items[0] = block_new(l);
-    frame_begin(l, &frame, function);
-    inner_begin_function(l, routine.body);
-    bind_parameters(l, frame.node);
-    lower_statement(l, routine.body);
-    check_labels(l);
+    function->blocks.items[0] = block_new(lowerer);
+    frame_begin(lowerer, &frame, function);
+    inner_begin_function(lowerer, routine.body);
+    bind_parameters(lowerer, frame.node);
+    lower_statement(lowerer, routine.body);
+    check_labels(lowerer);
     IrBlock *last = frame.block;
     if (routine.result->kind == WTYPE_VOID) {
-        lower_return(l, (IrValues){0});
+        lower_return(lowerer, (IrValues){0});
     }
-    frame_end(l);
+    frame_end(lowerer);
     if (frame.shape_grew) {
         return false;
     }
     VEC_EACH (block, function->blocks) {
         if (*block == last && last->ending == IR_FAIL) {
-            lower_error(l, "not all paths return a value");
+            lower_error(lowerer, "not all paths return a value");
         }
     }
-    inner_end_function(l, &frame);
+    inner_end_function(lowerer, &frame);
     return true;
 }
 
-IrFunction *lower_function(Lowerer *l, const AwstNode *node, bool is_main) {
-    IrFunction *function = is_main ? NULL : map_get(&l->functions, node);
+IrFunction *lower_function(Lowerer *lowerer, const AwstNode *node, bool is_main) {
+    IrFunction *function = is_main ? NULL : map_get(&lowerer->functions, node);
     if (function) {
         return function;
     }
-    context_check_stack(l->context, node->span);
+    context_check_stack(lowerer->context, node->span);
     const char *name =
         node->kind == AWST_SUBROUTINE ? node->subroutine.name : node->contract_method.member_name;
-    function = ir_function(l->ir, is_main ? "main" : name, node->span);
+    function = ir_function(lowerer->ir, is_main ? "main" : name, node->span);
     AwstOptionalBool inlined = unit_routine(node).inlined;
     function->inlining = inlined == AWST_TRUE    ? IR_INLINE_ALWAYS
                          : inlined == AWST_FALSE ? IR_INLINE_NEVER
                                                  : IR_INLINE_AUTO;
     if (!is_main) {
-        map_put(l->arena, &l->functions, node, function);
+        map_put(lowerer->arena, &lowerer->functions, node, function);
     }
-    Span outer = l->span;
-    l->span = node->span.source ? node->span : l->root->span;
+    Span outer = lowerer->span;
+    lowerer->span = node->span.source ? node->span : lowerer->root->span;
     Map shapes = {0};
     for (bool is_done = false; !is_done;) {
-        is_done =
-            lower_body(l, (Frame){.node = node, .is_main = is_main, .shapes = &shapes}, function);
+        is_done = lower_body(lowerer, (Frame){.node = node, .is_main = is_main, .shapes = &shapes},
+                             function);
     }
-    l->span = outer;
+    lowerer->span = outer;
     return function;
 }
 
-IrValues lower_invoke(Lowerer *l, const AwstNode *callee, IrValues arguments) {
+IrValues lower_invoke(Lowerer *lowerer, const AwstNode *callee, IrValues arguments) {
     WType results = {WTYPE_TUPLE};
-    VEC_PUSH(l->arena, &results.items, unit_routine(callee).result);
-    AwstList mutated = mutated_parameters(l, callee);
+    VEC_PUSH(lowerer->arena, &results.items, unit_routine(callee).result);
+    AwstList mutated = mutated_parameters(lowerer, callee);
     VEC_EACH (parameter, mutated) {
-        VEC_PUSH(l->arena, &results.items, (*parameter)->subroutine_argument.wtype);
+        VEC_PUSH(lowerer->arena, &results.items, (*parameter)->subroutine_argument.wtype);
     }
-    IrValues values =
-        emit_call(l, lower_function(l, callee, false), arguments, type_leaves(l, &results));
-    if (summary_of_function(l, callee)->submits) {
-        inner_note_submission(l);
+    IrValues values = emit_call(lowerer, lower_function(lowerer, callee, false), arguments,
+                                type_leaves(lowerer, &results));
+    if (summary_of_function(lowerer, callee)->submits) {
+        inner_note_submission(lowerer);
     }
     return values;
 }
@@ -169,52 +177,52 @@ IrValues lower_invoke(Lowerer *l, const AwstNode *callee, IrValues arguments) {
 // item.
 typedef VEC(Place) Places;
 
-static IrValues lower_argument(Lowerer *l, const AwstExpr *argument, Places *places) {
+static IrValues lower_argument(Lowerer *lowerer, const AwstExpr *argument, Places *places) {
     IrValues values = {0};
     if (argument->kind == AWST_TUPLE) {
         VEC_EACH (item, argument->tuple.items) {
-            values_append(l, &values, lower_argument(l, *item, places));
+            values_append(lowerer, &values, lower_argument(lowerer, *item, places));
         }
         return values;
     }
     Place place = argument->wtype->immutable
-                      ? place_of_values(argument->wtype, lower_expr(l, argument))
-                      : place_of(l, argument);
-    VEC_PUSH(l->arena, places, place);
-    return place_read(l, &place);
+                      ? place_of_values(argument->wtype, lower_expr(lowerer, argument))
+                      : place_of(lowerer, argument);
+    VEC_PUSH(lowerer->arena, places, place);
+    return place_read(lowerer, &place);
 }
 
-IrValues lower_subroutine_call(Lowerer *l, const AwstExpr *call) {
-    const AwstNode *callee =
-        unit_resolve(l->unit, l->root, l->frame->node, call->subroutine_call.target);
+IrValues lower_subroutine_call(Lowerer *lowerer, const AwstExpr *call) {
+    const AwstNode *callee = unit_resolve(lowerer->unit, lowerer->root, lowerer->frame->node,
+                                          call->subroutine_call.target);
     if (!callee) {
-        lower_error(l, "the subroutine that this calls is not defined");
+        lower_error(lowerer, "the subroutine that this calls is not defined");
     }
     AwstList parameters = unit_routine(callee).parameters;
-    const size_t *positions = summary_match_arguments(l, callee, call);
-    IrValues *values = ARENA_ARRAY(l->arena, IrValues, parameters.count);
-    Places *places = ARENA_ARRAY(l->arena, Places, parameters.count);
+    const size_t *positions = summary_match_arguments(lowerer, callee, call);
+    IrValues *values = ARENA_ARRAY(lowerer->arena, IrValues, parameters.count);
+    Places *places = ARENA_ARRAY(lowerer->arena, Places, parameters.count);
     for (size_t index = 0; index < parameters.count; index++) {
         const AwstExpr *argument = call->subroutine_call.args.items[index]->call_arg.value;
         size_t position = positions[index];
         values[position] =
-            summary_mutates(summary_of_function(l, callee), parameters.items[position])
-                ? lower_argument(l, argument, &places[position])
-                : lower_expr(l, argument);
+            summary_mutates(summary_of_function(lowerer, callee), parameters.items[position])
+                ? lower_argument(lowerer, argument, &places[position])
+                : lower_expr(lowerer, argument);
     }
     IrValues arguments = {0};
     for (size_t position = 0; position < parameters.count; position++) {
-        values_append(l, &arguments, values[position]);
+        values_append(lowerer, &arguments, values[position]);
     }
-    IrValues results = lower_invoke(l, callee, arguments);
-    size_t declared = type_leaves(l, unit_routine(callee).result).count;
+    IrValues results = lower_invoke(lowerer, callee, arguments);
+    size_t declared = type_leaves(lowerer, unit_routine(callee).result).count;
     size_t next = declared;
     for (size_t position = 0; position < parameters.count; position++) {
         VEC_EACH (place, places[position]) {
-            size_t count = type_leaves(l, place_type(place)).count;
-            place_write(l, place, ir_values(l->arena, results.items + next, count));
+            size_t count = type_leaves(lowerer, place_type(place)).count;
+            place_write(lowerer, place, ir_values(lowerer->arena, results.items + next, count));
             next += count;
         }
     }
-    return ir_values(l->arena, results.items, declared);
+    return ir_values(lowerer->arena, results.items, declared);
 }

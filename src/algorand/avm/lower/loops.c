@@ -15,13 +15,13 @@ typedef struct {
     Place elements; // of an array
 } Loop;
 
-static void unwrap(Lowerer *l, Loop *loop) {
+static void unwrap(Lowerer *lowerer, Loop *loop) {
     for (const AwstExpr *expr = loop->node->sequence;;) {
         if (expr->kind == AWST_REVERSED) {
             loop->is_backwards = !loop->is_backwards;
             expr = expr->reversed.expr;
         } else if (expr->kind == AWST_ENUMERATION) {
-            VEC_PUSH(l->arena, &loop->countdowns, loop->is_backwards);
+            VEC_PUSH(lowerer->arena, &loop->countdowns, loop->is_backwards);
             expr = expr->enumeration.expr;
         } else {
             loop->source = expr;
@@ -31,17 +31,17 @@ static void unwrap(Lowerer *l, Loop *loop) {
 }
 
 // For a difference that the loop keeps from being negative.
-static IrValue *difference(Lowerer *l, IrValue *a, IrValue *b) {
-    IrValue *result = EMIT(l, IR_SUBTRACT, a, b);
+static IrValue *difference(Lowerer *lowerer, IrValue *a, IrValue *b) {
+    IrValue *result = EMIT(lowerer, IR_SUBTRACT, a, b);
     result->definition->removable = true;
     return result;
 }
 
-static void prepare_range(Lowerer *l, Loop *loop) {
-    loop->start = lower_value(l, loop->source->range.start);
-    loop->stop = lower_value(l, loop->source->range.stop);
-    loop->step = lower_value(l, loop->source->range.step);
-    emit_assert(l, loop->step, "Step cannot be zero");
+static void prepare_range(Lowerer *lowerer, Loop *loop) {
+    loop->start = lower_value(lowerer, loop->source->range.start);
+    loop->stop = lower_value(lowerer, loop->source->range.stop);
+    loop->step = lower_value(lowerer, loop->source->range.step);
+    emit_assert(lowerer, loop->step, "Step cannot be zero");
     bool is_counted = loop->is_backwards;
     VEC_EACH (countdown, loop->countdowns) {
         is_counted |= *countdown;
@@ -49,129 +49,136 @@ static void prepare_range(Lowerer *l, Loop *loop) {
     if (!is_counted) {
         return;
     }
-    Variable *count = variable_new(l, IR_UINT);
-    variable_set(l, count, number(l, 0));
-    IrBlock *after = block_if(l, EMIT(l, IR_LT, loop->start, loop->stop));
-    IrValue *span = difference(l, loop->stop, loop->start);
+    Variable *count = variable_new(lowerer, IR_UINT);
+    variable_set(lowerer, count, number(lowerer, 0));
+    IrBlock *after = block_if(lowerer, EMIT(lowerer, IR_LT, loop->start, loop->stop));
+    IrValue *span = difference(lowerer, loop->stop, loop->start);
     if (!ir_is(loop->step, 1)) {
-        span = emit_plus(l, EMIT(l, IR_DIVIDE, difference(l, span, number(l, 1)), loop->step), 1);
+        span = emit_plus(
+            lowerer,
+            EMIT(lowerer, IR_DIVIDE, difference(lowerer, span, number(lowerer, 1)), loop->step), 1);
     }
-    variable_set(l, count, span);
-    block_continue(l, after);
-    loop->count = variable_get(l, count);
+    variable_set(lowerer, count, span);
+    block_continue(lowerer, after);
+    loop->count = variable_get(lowerer, count);
 }
 
-static void prepare(Lowerer *l, Loop *loop) {
+static void prepare(Lowerer *lowerer, Loop *loop) {
     const WType *type = loop->source->wtype;
     if (loop->source->kind == AWST_RANGE) {
-        prepare_range(l, loop);
+        prepare_range(lowerer, loop);
     } else if (type->kind == WTYPE_TUPLE) {
-        loop->items = lower_expr(l, loop->source);
-        loop->count = number(l, type->items.count);
+        loop->items = lower_expr(lowerer, loop->source);
+        loop->count = number(lowerer, type->items.count);
     } else {
-        Place place = place_to_read(l, loop->source);
+        Place place = place_to_read(lowerer, loop->source);
         // The loop sees the array as it was at the start. One in a box may be too large to fetch.
         if (place.kind != PLACE_BOX ||
             (encoding_size(type) <= AVM_MAX_BYTES &&
-             summary_of_code(l, l->frame->node, loop->node->loop_body).writes_boxes)) {
-            place = place_of_values(type, place_read(l, &place));
+             summary_of_code(lowerer, lowerer->frame->node, loop->node->loop_body).writes_boxes)) {
+            place = place_of_values(type, place_read(lowerer, &place));
         }
-        loop->elements = place_of_elements(l, place);
-        loop->count = array_length(l, &loop->elements);
+        loop->elements = place_of_elements(lowerer, place);
+        loop->count = array_length(lowerer, &loop->elements);
     }
 }
 
-static IrValues tuple_element(Lowerer *l, const Loop *loop, IrValue *index) {
+static IrValues tuple_element(Lowerer *lowerer, const Loop *loop, IrValue *index) {
     const WType *tuple = loop->source->wtype;
     size_t count = tuple->items.count;
     if (count == 0 || count > AVM_MAX_IMMEDIATE) {
-        lower_unsupported(l, "a loop over an empty tuple, or one of more than 255 items,");
+        lower_unsupported(lowerer, "a loop over an empty tuple, or one of more than 255 items,");
     }
-    const char *name = local_fresh_name(l);
+    const char *name = local_fresh_name(lowerer);
     IrValues operands = {0};
     for (size_t item = 0; item + 1 < count; item++) {
-        VEC_PUSH(l->arena, &operands, number(l, item));
+        VEC_PUSH(lowerer->arena, &operands, number(lowerer, item));
     }
-    VEC_PUSH(l->arena, &operands, index);
+    VEC_PUSH(lowerer->arena, &operands, index);
     IrBlock *match =
-        block_end(l, count > 1 ? IR_MATCH : IR_JUMP, count > 1 ? operands : (IrValues){0});
-    IrBlock *after = block_new(l);
+        block_end(lowerer, count > 1 ? IR_MATCH : IR_JUMP, count > 1 ? operands : (IrValues){0});
+    IrBlock *after = block_new(lowerer);
     for (size_t item = 0; item < count; item++) {
-        block_enter(l, ir_add_edge(l->ir, match, block_new(l))->to);
-        local_set(l, name, 0, tuple->items.items[0],
-                  tuple_item_values(l, tuple, loop->items, item));
-        block_jump(l, after);
+        block_enter(lowerer, ir_add_edge(lowerer->ir, match, block_new(lowerer))->to);
+        local_set(lowerer, name, 0, tuple->items.items[0],
+                  tuple_item_values(lowerer, tuple, loop->items, item));
+        block_jump(lowerer, after);
     }
-    block_enter(l, after);
-    return local_get(l, name, 0, tuple->items.items[0]);
+    block_enter(lowerer, after);
+    return local_get(lowerer, name, 0, tuple->items.items[0]);
 }
 
-static IrValues element(Lowerer *l, const Loop *loop, IrValue *index) {
+static IrValues element(Lowerer *lowerer, const Loop *loop, IrValue *index) {
     if (loop->source->kind == AWST_RANGE) {
-        IrValue *distance = ir_is(loop->step, 1) ? index : EMIT(l, IR_MULTIPLY, index, loop->step);
-        return IR_VALUES(l->arena, emit_add(l, distance, loop->start));
+        IrValue *distance =
+            ir_is(loop->step, 1) ? index : EMIT(lowerer, IR_MULTIPLY, index, loop->step);
+        return IR_VALUES(lowerer->arena, emit_add(lowerer, distance, loop->start));
     }
     if (loop->source->wtype->kind == WTYPE_TUPLE) {
-        return tuple_element(l, loop, index);
+        return tuple_element(lowerer, loop, index);
     }
-    Place place = place_element(l, loop->elements, index, true);
-    return place_read(l, &place);
+    Place place = place_element(lowerer, loop->elements, index, true);
+    return place_read(lowerer, &place);
 }
 
 // `index` runs in the direction of the elements.
-static void lower_body(Lowerer *l, const Loop *loop, IrValue *index, IrValues item, IrBlock *exit) {
+static void lower_body(Lowerer *lowerer, const Loop *loop, IrValue *index, IrValues item,
+                       IrBlock *exit) {
     IrValues values = {0};
     VEC_EACH (countdown, loop->countdowns) {
-        VEC_PUSH(l->arena, &values,
-                 *countdown == loop->is_backwards
-                     ? index
-                     : difference(l, difference(l, loop->count, number(l, 1)), index));
+        VEC_PUSH(
+            lowerer->arena, &values,
+            *countdown == loop->is_backwards
+                ? index
+                : difference(lowerer, difference(lowerer, loop->count, number(lowerer, 1)), index));
     }
-    values_append(l, &values, item);
-    lower_assignment(l, loop->node->items, loop->source->wtype, values);
-    LoopTargets outer = l->frame->loop;
-    l->frame->loop = (LoopTargets){exit, block_new(l)};
-    lower_statement(l, loop->node->loop_body);
-    block_continue(l, l->frame->loop.next);
-    l->frame->loop = outer;
+    values_append(lowerer, &values, item);
+    lower_assignment(lowerer, loop->node->items, loop->source->wtype, values);
+    LoopTargets outer = lowerer->frame->loop;
+    lowerer->frame->loop = (LoopTargets){exit, block_new(lowerer)};
+    lower_statement(lowerer, loop->node->loop_body);
+    block_continue(lowerer, lowerer->frame->loop.next);
+    lowerer->frame->loop = outer;
 }
 
-static void lower_backwards(Lowerer *l, const Loop *loop) {
-    Variable *left = variable_new(l, IR_UINT);
-    variable_set(l, left, loop->count);
-    IrBlock *test = block_new_open(l);
-    block_continue(l, test);
-    IrBlock *exit = block_if(l, variable_get(l, left));
-    IrValue *index = difference(l, variable_get(l, left), number(l, 1));
-    variable_set(l, left, index);
-    lower_body(l, loop, index, element(l, loop, index), exit);
-    block_jump(l, test);
-    block_enter(l, exit);
+static void lower_backwards(Lowerer *lowerer, const Loop *loop) {
+    Variable *left = variable_new(lowerer, IR_UINT);
+    variable_set(lowerer, left, loop->count);
+    IrBlock *test = block_new_open(lowerer);
+    block_continue(lowerer, test);
+    IrBlock *exit = block_if(lowerer, variable_get(lowerer, left));
+    IrValue *index = difference(lowerer, variable_get(lowerer, left), number(lowerer, 1));
+    variable_set(lowerer, left, index);
+    lower_body(lowerer, loop, index, element(lowerer, loop, index), exit);
+    block_jump(lowerer, test);
+    block_enter(lowerer, exit);
 }
 
-static void lower_rising_range(Lowerer *l, const Loop *loop) {
-    Variable *turns = variable_new(l, IR_UINT);
-    variable_set(l, turns, number(l, 0));
-    CountedLoop counted = loop_begin(l, loop->start, loop->stop, loop->step);
-    IrValue *turn = variable_get(l, turns);
-    lower_body(l, loop, turn, IR_VALUES(l->arena, counted.index), counted.exit);
-    IrValue *next = EMIT(l, IR_ADD, turn, number(l, 1));
+static void lower_rising_range(Lowerer *lowerer, const Loop *loop) {
+    Variable *turns = variable_new(lowerer, IR_UINT);
+    variable_set(lowerer, turns, number(lowerer, 0));
+    CountedLoop counted = loop_begin(lowerer, loop->start, loop->stop, loop->step);
+    IrValue *turn = variable_get(lowerer, turns);
+    lower_body(lowerer, loop, turn, IR_VALUES(lowerer->arena, counted.index), counted.exit);
+    IrValue *next = EMIT(lowerer, IR_ADD, turn, number(lowerer, 1));
     next->definition->removable = true;
-    variable_set(l, turns, next);
-    loop_end(l, counted);
+    variable_set(lowerer, turns, next);
+    loop_end(lowerer, counted);
 }
 
-void lower_for(Lowerer *l, const AwstForInLoop *node) {
+void lower_for(Lowerer *lowerer, const AwstForInLoop *node) {
     Loop loop = {node};
-    unwrap(l, &loop);
-    prepare(l, &loop);
+    unwrap(lowerer, &loop);
+    prepare(lowerer, &loop);
     if (loop.is_backwards) {
-        lower_backwards(l, &loop);
+        lower_backwards(lowerer, &loop);
     } else if (loop.source->kind == AWST_RANGE) {
-        lower_rising_range(l, &loop);
+        lower_rising_range(lowerer, &loop);
     } else {
-        CountedLoop counted = loop_begin(l, number(l, 0), loop.count, number(l, 1));
-        lower_body(l, &loop, counted.index, element(l, &loop, counted.index), counted.exit);
-        loop_end(l, counted);
+        CountedLoop counted =
+            loop_begin(lowerer, number(lowerer, 0), loop.count, number(lowerer, 1));
+        lower_body(lowerer, &loop, counted.index, element(lowerer, &loop, counted.index),
+                   counted.exit);
+        loop_end(lowerer, counted);
     }
 }

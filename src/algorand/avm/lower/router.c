@@ -25,7 +25,7 @@ typedef struct {
 } Knowledge;
 
 typedef struct {
-    Lowerer *l;
+    Lowerer *lowerer;
     IrBlock *no_match;
     IrBlock *failure;
 } Router;
@@ -37,12 +37,12 @@ typedef struct {
     bool is_signature;
 } Inputs;
 
-static IrValue *read_argument(Lowerer *l, size_t position, bool is_signature) {
+static IrValue *read_argument(Lowerer *lowerer, size_t position, bool is_signature) {
     if (is_signature) {
-        return EMIT(l, IR_ARGUMENT, number(l, position));
+        return EMIT(lowerer, IR_ARGUMENT, number(lowerer, position));
     }
-    return emit_field(l, IR_TXN_ITEM, "ApplicationArgs",
-                      IR_VALUES(l->arena, number(l, position + 1)));
+    return emit_field(lowerer, IR_TXN_ITEM, "ApplicationArgs",
+                      IR_VALUES(lowerer->arena, number(lowerer, position + 1)));
 }
 
 static bool is_index(const Inputs *inputs, const WType *type) {
@@ -50,35 +50,35 @@ static bool is_index(const Inputs *inputs, const WType *type) {
 }
 
 // The types in which the arguments that are not transactions arrive.
-static WTypeList wire_types(Lowerer *l, const Inputs *inputs) {
+static WTypeList wire_types(Lowerer *lowerer, const Inputs *inputs) {
     WTypeList wire = {0};
     VEC_EACH (type, inputs->types) {
         if (!encoding_is_transaction(*type)) {
-            VEC_PUSH(l->arena, &wire,
+            VEC_PUSH(lowerer->arena, &wire,
                      is_index(inputs, *type) ? &wtype_arc4_byte
                      : inputs->is_signature  ? *type
-                                             : encoding_twin(&l->unit->types, *type));
+                                             : encoding_twin(&lowerer->unit->types, *type));
         }
     }
     return wire;
 }
 
-static IrValue *checked_argument(Lowerer *l, const Inputs *inputs, size_t position,
+static IrValue *checked_argument(Lowerer *lowerer, const Inputs *inputs, size_t position,
                                  const WType *type) {
-    IrValue *bytes = read_argument(l, position, inputs->is_signature);
+    IrValue *bytes = read_argument(lowerer, position, inputs->is_signature);
     if (inputs->validates) {
-        codec_check(l, bytes, type);
+        codec_check(lowerer, bytes, type);
     }
     return bytes;
 }
 
-static IrValues decode_arguments(Lowerer *l, const Inputs *inputs) {
-    WTypeList wire = wire_types(l, inputs);
+static IrValues decode_arguments(Lowerer *lowerer, const Inputs *inputs) {
+    WTypeList wire = wire_types(lowerer, inputs);
     size_t single = inputs->is_signature || wire.count <= ENCODING_MAX_ARGUMENTS
                         ? wire.count
                         : ENCODING_MAX_ARGUMENTS - 1;
     WTypeList rest = {wire.items + single, wire.count - single, wire.count - single};
-    Step step = {wtype_arc4_tuple(&l->unit->types, rest)};
+    Step step = {wtype_arc4_tuple(&lowerer->unit->types, rest)};
     Store packed = {0};
     size_t distance = inputs->types.count - wire.count;
     size_t position = 0;
@@ -86,67 +86,70 @@ static IrValues decode_arguments(Lowerer *l, const Inputs *inputs) {
     VEC_EACH (slot, inputs->types) {
         const WType *type = *slot;
         if (encoding_is_transaction(type)) {
-            IrValue *own = emit_environment(l, AVM_TXN, "GroupIndex");
-            IrValue *index = EMIT(l, IR_SUBTRACT, own, number(l, distance--));
-            VEC_PUSH(l->arena, &values, emit_group_reference(l, index, type->txn_type));
+            IrValue *own = emit_environment(lowerer, AVM_TXN, "GroupIndex");
+            IrValue *index = EMIT(lowerer, IR_SUBTRACT, own, number(lowerer, distance--));
+            VEC_PUSH(lowerer->arena, &values, emit_group_reference(lowerer, index, type->txn_type));
             continue;
         }
         if (position == single) {
-            packed.bytes = checked_argument(l, inputs, position, step.container);
+            packed.bytes = checked_argument(lowerer, inputs, position, step.container);
         }
         const WType *arrives = wire.items[position];
         step.item = position - single;
-        IrValue *bytes = position < single ? checked_argument(l, inputs, position, arrives)
-                                           : part_read(l, packed, (Path){&step, 1, 1}).items[0];
+        IrValue *bytes = position < single
+                             ? checked_argument(lowerer, inputs, position, arrives)
+                             : part_read(lowerer, packed, (Path){&step, 1, 1}).items[0];
         position++;
         if (is_index(inputs, type)) {
             const char *array = type->kind == WTYPE_ACCOUNT ? "Accounts"
                                 : type->kind == WTYPE_ASSET ? "Assets"
                                                             : "Applications";
-            IrValues index = IR_VALUES(l->arena, EMIT(l, IR_BTOI, bytes));
-            VEC_PUSH(l->arena, &values, emit_field(l, IR_TXN_ITEM, array, index));
+            IrValues index = IR_VALUES(lowerer->arena, EMIT(lowerer, IR_BTOI, bytes));
+            VEC_PUSH(lowerer->arena, &values, emit_field(lowerer, IR_TXN_ITEM, array, index));
         } else {
-            values_append(l, &values, codec_decode(l, bytes, arrives, type));
+            values_append(lowerer, &values, codec_decode(lowerer, bytes, arrives, type));
         }
     }
     return values;
 }
 
-static bool validates(const Lowerer *l, AwstOptionalBool own) {
-    return own == AWST_UNSET ? l->unit->validates_arguments : own == AWST_TRUE;
+static bool validates(const Lowerer *lowerer, AwstOptionalBool own) {
+    return own == AWST_UNSET ? lowerer->unit->validates_arguments : own == AWST_TRUE;
 }
 
-IrValues lower_signature_arguments(Lowerer *l, AwstList parameters) {
+IrValues lower_signature_arguments(Lowerer *lowerer, AwstList parameters) {
     if (parameters.count == 0) {
         return (IrValues){0};
     }
-    if (l->root->kind != AWST_LOGIC_SIGNATURE) {
-        lower_error(l, "a contract's program takes no arguments");
+    if (lowerer->root->kind != AWST_LOGIC_SIGNATURE) {
+        lower_error(lowerer, "a contract's program takes no arguments");
     }
-    Inputs inputs = {.validates = validates(l, l->root->logic_signature.validate_encoding),
+    Inputs inputs = {.validates =
+                         validates(lowerer, lowerer->root->logic_signature.validate_encoding),
                      .is_signature = true};
     VEC_EACH (parameter, parameters) {
-        VEC_PUSH(l->arena, &inputs.types, (*parameter)->subroutine_argument.wtype);
+        VEC_PUSH(lowerer->arena, &inputs.types, (*parameter)->subroutine_argument.wtype);
     }
-    return decode_arguments(l, &inputs);
+    return decode_arguments(lowerer, &inputs);
 }
 
-static void call_method(Lowerer *l, const AwstNode *method) {
+static void call_method(Lowerer *lowerer, const AwstNode *method) {
     if (unit_is_bare(method)) {
-        lower_invoke(l, method, (IrValues){0});
+        lower_invoke(lowerer, method, (IrValues){0});
         return;
     }
-    AwstMethodSignature signature = unit_method_signature(l->arena, method);
+    AwstMethodSignature signature = unit_method_signature(lowerer->arena, method);
     const AwstNode *config = method->contract_method.arc4_method_config;
     Inputs inputs = {signature.arg_types, signature.resource_encoding,
-                     validates(l, config->arc4_abi_method_config.validate_encoding)};
-    IrValues results = lower_invoke(l, method, decode_arguments(l, &inputs));
+                     validates(lowerer, config->arc4_abi_method_config.validate_encoding)};
+    IrValues results = lower_invoke(lowerer, method, decode_arguments(lowerer, &inputs));
     const WType *type = signature.return_type;
     if (type->kind != WTYPE_VOID) {
-        results.count = type_leaves(l, type).count;
-        IrValue *encoded = codec_encode(l, results, type, type);
-        EMIT_EFFECT(l, IR_LOG,
-                    EMIT(l, IR_CONCAT, ir_bytes(l->ir, ENCODING_RETURN_PREFIX), encoded));
+        results.count = type_leaves(lowerer, type).count;
+        IrValue *encoded = codec_encode(lowerer, results, type, type);
+        EMIT_EFFECT(
+            lowerer, IR_LOG,
+            EMIT(lowerer, IR_CONCAT, ir_bytes(lowerer->ir, ENCODING_RETURN_PREFIX), encoded));
     }
 }
 
@@ -157,66 +160,71 @@ static bool admits(const Route *route, Knowledge known) {
 }
 
 // Checks whatever is not known yet, and goes on to the method.
-static void guard(Lowerer *l, const Route *route, Knowledge known) {
+static void guard(Lowerer *lowerer, const Route *route, Knowledge known) {
     unsigned actions = route->actions & known.actions;
-    IrValue *action = emit_environment(l, AVM_TXN, "OnCompletion");
+    IrValue *action = emit_environment(lowerer, AVM_TXN, "OnCompletion");
     if (actions != known.actions && (actions & (actions - 1)) == 0) {
-        emit_assert(l, EMIT(l, IR_EQ, action, number(l, (uint64_t)__builtin_ctz(actions))), NULL);
+        emit_assert(lowerer,
+                    EMIT(lowerer, IR_EQ, action, number(lowerer, (uint64_t)__builtin_ctz(actions))),
+                    NULL);
     } else if (actions != known.actions) {
-        emit_assert(l, EMIT(l, IR_GET_BIT, number(l, actions), action), NULL);
+        emit_assert(lowerer, EMIT(lowerer, IR_GET_BIT, number(lowerer, actions), action), NULL);
     }
-    IrValue *id = emit_environment(l, AVM_TXN, "ApplicationID");
+    IrValue *id = emit_environment(lowerer, AVM_TXN, "ApplicationID");
     if (known.may_create && known.may_call && route->create != AWST_CREATE_ALLOW) {
-        emit_assert(l, route->create == AWST_CREATE_REQUIRE ? EMIT(l, IR_NOT, id) : id, NULL);
+        emit_assert(lowerer, route->create == AWST_CREATE_REQUIRE ? EMIT(lowerer, IR_NOT, id) : id,
+                    NULL);
     }
-    block_jump(l, route->body);
+    block_jump(lowerer, route->body);
 }
 
 // Ends the current block by choosing among ABI methods.
 static void match_selector(Router *router, Routes routes, Knowledge known) {
-    Lowerer *l = router->l;
+    Lowerer *lowerer = router->lowerer;
     for (size_t first = 0; first < routes.count; first += MAX_CASES) {
         size_t end = MIN(routes.count, first + MAX_CASES);
         IrValues operands = {0};
         for (size_t index = first; index < end; index++) {
-            VEC_PUSH(l->arena, &operands, routes.items[index]->selector);
+            VEC_PUSH(lowerer->arena, &operands, routes.items[index]->selector);
         }
-        VEC_PUSH(l->arena, &operands,
-                 emit_field(l, IR_TXN_ITEM, "ApplicationArgs", IR_VALUES(l->arena, number(l, 0))));
-        IrBlock *match = block_end(l, IR_MATCH, operands);
+        VEC_PUSH(lowerer->arena, &operands,
+                 emit_field(lowerer, IR_TXN_ITEM, "ApplicationArgs",
+                            IR_VALUES(lowerer->arena, number(lowerer, 0))));
+        IrBlock *match = block_end(lowerer, IR_MATCH, operands);
         for (size_t index = first; index < end; index++) {
-            block_enter(l, ir_add_edge(l->ir, match, block_new(l))->to);
-            guard(l, routes.items[index], known);
+            block_enter(lowerer, ir_add_edge(lowerer->ir, match, block_new(lowerer))->to);
+            guard(lowerer, routes.items[index], known);
         }
-        block_enter(l, ir_add_edge(l->ir, match, block_new(l))->to);
+        block_enter(lowerer, ir_add_edge(lowerer->ir, match, block_new(lowerer))->to);
     }
-    block_jump(l, router->no_match);
+    block_jump(lowerer, router->no_match);
 }
 
 static void match_action(Router *router, Routes routes, Knowledge known) {
-    Lowerer *l = router->l;
+    Lowerer *lowerer = router->lowerer;
     for (size_t index = 0; index < routes.count; index++) {
         const Route *route = routes.items[index];
         if (index + 1 == routes.count && router->no_match == router->failure) {
-            guard(l, route, known);
+            guard(lowerer, route, known);
             return;
         }
-        IrValue *action = emit_environment(l, AVM_TXN, "OnCompletion");
-        IrBlock *next = block_if(l, EMIT(l, IR_GET_BIT, number(l, route->actions), action));
-        guard(l, route,
+        IrValue *action = emit_environment(lowerer, AVM_TXN, "OnCompletion");
+        IrBlock *next =
+            block_if(lowerer, EMIT(lowerer, IR_GET_BIT, number(lowerer, route->actions), action));
+        guard(lowerer, route,
               (Knowledge){known.may_create, known.may_call, route->actions & known.actions});
-        block_enter(l, next);
+        block_enter(lowerer, next);
     }
-    block_jump(l, router->no_match);
+    block_jump(lowerer, router->no_match);
 }
 
 // Ends the current block by choosing among the routes that fit what is known.
 static void choose_method(Router *router, Routes all, Knowledge known) {
-    Lowerer *l = router->l;
+    Lowerer *lowerer = router->lowerer;
     Routes routes[2] = {0}; // bare, and with a selector
     VEC_EACH (route, all) {
         if (admits(*route, known)) {
-            VEC_PUSH(l->arena, &routes[(*route)->selector != NULL], *route);
+            VEC_PUSH(lowerer->arena, &routes[(*route)->selector != NULL], *route);
         }
     }
     // Reading the selector fails if there is none, which is all that a call without one could do.
@@ -224,17 +232,17 @@ static void choose_method(Router *router, Routes all, Knowledge known) {
         match_selector(router, routes[1], known);
         return;
     }
-    IrBlock *bare = block_if(l, emit_environment(l, AVM_TXN, "NumAppArgs"));
+    IrBlock *bare = block_if(lowerer, emit_environment(lowerer, AVM_TXN, "NumAppArgs"));
     match_selector(router, routes[1], known);
-    block_enter(l, bare);
+    block_enter(lowerer, bare);
     match_action(router, routes[0], known);
 }
 
 // Where every mismatch is a failure, the order of the tests is free. Most calls are plain ones to
 // an application that exists, so those are told apart first, for all methods at once.
 static void choose_by_call(Router *router, Routes all) {
-    Lowerer *l = router->l;
-    IrBlock *creation = block_if(l, emit_environment(l, AVM_TXN, "ApplicationID"));
+    Lowerer *lowerer = router->lowerer;
+    IrBlock *creation = block_if(lowerer, emit_environment(lowerer, AVM_TXN, "ApplicationID"));
     size_t plain = 0;
     size_t mixed = 0;
     VEC_EACH (route, all) {
@@ -244,71 +252,74 @@ static void choose_by_call(Router *router, Routes all) {
                  ((*route)->actions & BIT(AWST_NO_OP));
     }
     if (plain > mixed) {
-        IrBlock *no_op = block_if(l, emit_environment(l, AVM_TXN, "OnCompletion"));
+        IrBlock *no_op = block_if(lowerer, emit_environment(lowerer, AVM_TXN, "OnCompletion"));
         choose_method(router, all, (Knowledge){false, true, ALL_ACTIONS - BIT(AWST_NO_OP)});
-        block_enter(l, no_op);
+        block_enter(lowerer, no_op);
     }
     choose_method(router, all,
                   (Knowledge){false, true, plain > mixed ? BIT(AWST_NO_OP) : ALL_ACTIONS});
-    block_enter(l, creation);
+    block_enter(lowerer, creation);
     choose_method(router, all, (Knowledge){true, false, ALL_ACTIONS});
 }
 
-static Routes list_routes(Lowerer *l) {
+static Routes list_routes(Lowerer *lowerer) {
     Routes routes = {0};
-    AwstList methods = unit_routed_methods(l->arena, &l->root->contract);
+    AwstList methods = unit_routed_methods(lowerer->arena, &lowerer->root->contract);
     VEC_EACH (method, methods) {
         AwstARC4BareMethodConfig routing = unit_routing(*method);
-        Route *route = ARENA_MAKE(l->arena, Route, *method, .create = (AwstCreate)routing.create);
-        route->body = block_new(l);
+        Route *route =
+            ARENA_MAKE(lowerer->arena, Route, *method, .create = (AwstCreate)routing.create);
+        route->body = block_new(lowerer);
         VEC_EACH (action, routing.allowed_completion_types) {
             route->actions |= BIT((uint64_t)*action % AVM_ACTION_COUNT) & ALL_ACTIONS;
         }
         if (!unit_is_bare(*method)) {
-            AwstMethodSignature signature = unit_method_signature(l->arena, *method);
-            route->selector = lower_selector(l, encoding_signature(l->arena, &signature));
+            AwstMethodSignature signature = unit_method_signature(lowerer->arena, *method);
+            route->selector =
+                lower_selector(lowerer, encoding_signature(lowerer->arena, &signature));
         }
-        VEC_PUSH(l->arena, &routes, route);
+        VEC_PUSH(lowerer->arena, &routes, route);
     }
     return routes;
 }
 
-static void route(Lowerer *l, bool decides) {
-    Routes routes = list_routes(l);
-    Router router = {l, .failure = block_new(l)};
-    router.no_match = decides ? router.failure : block_new(l);
+static void route(Lowerer *lowerer, bool decides) {
+    Routes routes = list_routes(lowerer);
+    Router router = {lowerer, .failure = block_new(lowerer)};
+    router.no_match = decides ? router.failure : block_new(lowerer);
     if (decides) {
         choose_by_call(&router, routes);
     } else {
         choose_method(&router, routes, (Knowledge){true, true, ALL_ACTIONS});
-        block_enter(l, router.no_match);
-        block_end(l, IR_RETURN, IR_VALUES(l->arena, number(l, 0)));
+        block_enter(lowerer, router.no_match);
+        block_end(lowerer, IR_RETURN, IR_VALUES(lowerer->arena, number(lowerer, 0)));
     }
-    block_enter(l, router.failure);
-    block_end(l, IR_FAIL, (IrValues){0});
+    block_enter(lowerer, router.failure);
+    block_end(lowerer, IR_FAIL, (IrValues){0});
     VEC_EACH (each, routes) {
         Span span = (*each)->method->contract_method.arc4_method_config->span;
-        l->span = span.source ? span : l->root->span;
-        block_enter(l, (*each)->body);
-        call_method(l, (*each)->method);
-        block_end(l, decides ? IR_EXIT : IR_RETURN, IR_VALUES(l->arena, number(l, 1)));
+        lowerer->span = span.source ? span : lowerer->root->span;
+        block_enter(lowerer, (*each)->body);
+        call_method(lowerer, (*each)->method);
+        block_end(lowerer, decides ? IR_EXIT : IR_RETURN,
+                  IR_VALUES(lowerer->arena, number(lowerer, 1)));
     }
 }
 
-static IrValue *router_body(Lowerer *l, IrValue **parameters, const WType *type) {
-    route(l, false);
-    return number(l, 0);
+static IrValue *router_body(Lowerer *lowerer, IrValue **parameters, const WType *type) {
+    route(lowerer, false);
+    return number(lowerer, 0);
 }
 
-IrValue *lower_router(Lowerer *l, bool decides) {
-    if (l->root->kind != AWST_CONTRACT) {
-        lower_error(l, "only a contract has a router");
+IrValue *lower_router(Lowerer *lowerer, bool decides) {
+    if (lowerer->root->kind != AWST_CONTRACT) {
+        lower_error(lowerer, "only a contract has a router");
     }
     if (decides) {
-        route(l, true);
-        return number(l, 0);
+        route(lowerer, true);
+        return number(lowerer, 0);
     }
-    IrValue *matched = emit_routine(l, "router", ":i", router_body, NULL, (IrValues){0});
-    inner_note_submission(l);
+    IrValue *matched = emit_routine(lowerer, "router", ":i", router_body, NULL, (IrValues){0});
+    inner_note_submission(lowerer);
     return matched;
 }

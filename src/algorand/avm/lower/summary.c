@@ -3,7 +3,7 @@
 #include "algorand/avm/lower/lower.h"
 
 typedef struct {
-    Lowerer *l;
+    Lowerer *lowerer;
     const AwstNode *function;
     Summary *summary;
     Map seen; // each SingleEvaluation is looked at once
@@ -15,11 +15,11 @@ bool summary_mutates(const Summary *summary, const AwstNode *parameter) {
            (summary->is_pending || map_get_str(&summary->mutated, str_from(own->name)));
 }
 
-size_t *summary_match_arguments(Lowerer *l, const AwstNode *callee, const AwstExpr *call) {
+size_t *summary_match_arguments(Lowerer *lowerer, const AwstNode *callee, const AwstExpr *call) {
     AwstList parameters = unit_routine(callee).parameters;
     AwstList arguments = call->subroutine_call.args;
-    size_t *positions = ARENA_ARRAY(l->arena, size_t, arguments.count);
-    bool *is_taken = ARENA_ARRAY(l->arena, bool, parameters.count);
+    size_t *positions = ARENA_ARRAY(lowerer->arena, size_t, arguments.count);
+    bool *is_taken = ARENA_ARRAY(lowerer->arena, bool, parameters.count);
     bool fits = arguments.count == parameters.count;
     for (size_t index = 0; fits && index < arguments.count; index++) {
         const AwstCallArg *argument = &arguments.items[index]->call_arg;
@@ -28,17 +28,18 @@ size_t *summary_match_arguments(Lowerer *l, const AwstNode *callee, const AwstEx
                strcmp(parameters.items[position]->subroutine_argument.name, argument->name) != 0) {
             position++;
         }
-        fits = position < parameters.count && !is_taken[position] &&
-               type_leaves(l, argument->value->wtype).count ==
-                   type_leaves(l, parameters.items[position]->subroutine_argument.wtype).count;
+        fits =
+            position < parameters.count && !is_taken[position] &&
+            type_leaves(lowerer, argument->value->wtype).count ==
+                type_leaves(lowerer, parameters.items[position]->subroutine_argument.wtype).count;
         if (fits) {
             is_taken[position] = true;
             positions[index] = position;
         }
     }
     if (!fits) {
-        l->span = call->span;
-        lower_error(l, "the arguments of this call do not match the parameters");
+        lowerer->span = call->span;
+        lower_error(lowerer, "the arguments of this call do not match the parameters");
     }
     return positions;
 }
@@ -48,7 +49,8 @@ static void note_change(Scan *scan, const AwstExpr *target, bool is_whole) {
     switch (target->kind) {
     case AWST_VAR:
         if (!is_whole) {
-            map_put_str(scan->l->arena, &scan->summary->mutated, str_from(target->var.name), target);
+            map_put_str(scan->lowerer->arena, &scan->summary->mutated, str_from(target->var.name),
+                        target);
         }
         break;
     case AWST_BOX_VALUE:
@@ -74,16 +76,16 @@ static void note_change(Scan *scan, const AwstExpr *target, bool is_whole) {
 }
 
 static void note_call(Scan *scan, const AwstExpr *call) {
-    Lowerer *l = scan->l;
+    Lowerer *lowerer = scan->lowerer;
     const AwstNode *callee =
-        unit_resolve(l->unit, l->root, scan->function, call->subroutine_call.target);
+        unit_resolve(lowerer->unit, lowerer->root, scan->function, call->subroutine_call.target);
     if (!callee) {
         return;
     }
-    const Summary *theirs = summary_of_function(l, callee);
+    const Summary *theirs = summary_of_function(lowerer, callee);
     scan->summary->submits |= theirs->submits || theirs->is_pending;
     scan->summary->writes_boxes |= theirs->writes_boxes || theirs->is_pending;
-    const size_t *positions = summary_match_arguments(l, callee, call);
+    const size_t *positions = summary_match_arguments(lowerer, callee, call);
     for (size_t index = 0; index < call->subroutine_call.args.count; index++) {
         if (summary_mutates(theirs, unit_routine(callee).parameters.items[positions[index]])) {
             note_change(scan, call->subroutine_call.args.items[index]->call_arg.value, false);
@@ -95,13 +97,13 @@ static void scan_node(AwstNode **slot, void *data) {
     Scan *scan = data;
     AwstNode *node = *slot;
     Summary *summary = scan->summary;
-    context_check_stack(scan->l->context, node->span);
+    context_check_stack(scan->lowerer->context, node->span);
     switch (node->kind) {
     case AWST_SINGLE_EVALUATION:
         if (map_get(&scan->seen, node)) {
             return;
         }
-        map_put(scan->l->arena, &scan->seen, node, node);
+        map_put(scan->lowerer->arena, &scan->seen, node, node);
         break;
     case AWST_ASSIGNMENT:
     case AWST_ASSIGNMENT_EXPRESSION:
@@ -145,19 +147,19 @@ static void scan_node(AwstNode **slot, void *data) {
     awst_each_child(node, scan_node, scan);
 }
 
-Summary summary_of_code(Lowerer *l, const AwstNode *function, const AwstNode *code) {
+Summary summary_of_code(Lowerer *lowerer, const AwstNode *function, const AwstNode *code) {
     Summary summary = {0};
-    scan_node((AwstNode **)&code, &(Scan){l, function, &summary});
+    scan_node((AwstNode **)&code, &(Scan){lowerer, function, &summary});
     return summary;
 }
 
-const Summary *summary_of_function(Lowerer *l, const AwstNode *function) {
-    Summary *summary = map_get(&l->summaries, function);
+const Summary *summary_of_function(Lowerer *lowerer, const AwstNode *function) {
+    Summary *summary = map_get(&lowerer->summaries, function);
     if (!summary) {
         // A recursive call finds it pending, and assumes the worst.
-        summary = ARENA_MAKE(l->arena, Summary, .is_pending = true);
-        map_put(l->arena, &l->summaries, function, summary);
-        *summary = summary_of_code(l, function, unit_routine(function).body);
+        summary = ARENA_MAKE(lowerer->arena, Summary, .is_pending = true);
+        map_put(lowerer->arena, &lowerer->summaries, function, summary);
+        *summary = summary_of_code(lowerer, function, unit_routine(function).body);
     }
     return summary;
 }

@@ -65,6 +65,11 @@ static inline AwstARC4BareMethodConfig unit_routing(const AwstNode *method) {
                : (AwstARC4BareMethodConfig){abi->allowed_completion_types, abi->create};
 }
 
+static inline AwstIntList unit_reserved_slots(const AwstNode *root) {
+    return root->kind == AWST_CONTRACT ? root->contract.reserved_scratch_space
+                                       : root->logic_signature.reserved_scratch_space;
+}
+
 static inline bool unit_is_bare(const AwstNode *method) {
     return method->contract_method.arc4_method_config->kind == AWST_ARC4_BARE_METHOD_CONFIG;
 }

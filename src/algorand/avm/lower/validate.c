@@ -30,26 +30,29 @@ static void check_signature(Context *context, const AwstNode *method, Map *signa
     Routine routine = unit_routine(method);
     if (unit_is_bare(method)) {
         if (routine.parameters.count || routine.result->kind != WTYPE_VOID) {
-            diagnostic_error(context, method->span, "a bare method has no parameters and no result");
+            diagnostic_error(context, method->span,
+                             "a bare method has no parameters and no result");
         }
         return;
     }
     VEC_EACH (parameter, routine.parameters) {
         const WType *type = (*parameter)->subroutine_argument.wtype;
         if (!wtype_is_persistable(type) && type->kind != WTYPE_GROUP_TRANSACTION) {
-            diagnostic_error(context, (*parameter)->span, "an ABI method cannot take `%s`", type->name);
+            diagnostic_error(context, (*parameter)->span, "an ABI method cannot take `%s`",
+                             type->name);
         }
     }
     if (routine.result->kind != WTYPE_VOID && !wtype_is_persistable(routine.result)) {
-        diagnostic_error(context, method->span, "an ABI method cannot return `%s`", routine.result->name);
+        diagnostic_error(context, method->span, "an ABI method cannot return `%s`",
+                         routine.result->name);
     }
     AwstMethodSignature signature = unit_method_signature(context->arena, method);
     Str text = encoding_signature(context->arena, &signature);
     Str selector = avm_selector(context->arena, text);
     const AwstNode *other = map_get_str(signatures, selector);
     if (other) {
-        Diagnostic *error =
-            diagnostic_error(context, method->span, "two methods have the selector of `%s`", text.data);
+        Diagnostic *error = diagnostic_error(context, method->span,
+                                             "two methods have the selector of `%s`", text.data);
         diagnostic_label(error, other->span, "this is the other");
     }
     map_put_str(context->arena, signatures, selector, method);
@@ -60,14 +63,16 @@ static void check_storage(Context *context, const AwstNode *root) {
         const AwstAppStorageDefinition *state = &(*node)->app_storage_definition;
         if (state->kind < AWST_STORAGE_GLOBAL || state->kind > AWST_STORAGE_BOX ||
             !wtype_is_persistable(state->storage_wtype)) {
-            diagnostic_error(context, (*node)->span, "`%s` cannot be stored", state->storage_wtype->name);
+            diagnostic_error(context, (*node)->span, "`%s` cannot be stored",
+                             state->storage_wtype->name);
         }
     }
     StateSchema schema = unit_schema(&root->contract);
     if (schema.global_uints > MAX_GLOBAL_KEYS - schema.global_bytes ||
         schema.local_uints > MAX_LOCAL_KEYS - schema.local_bytes) {
-        diagnostic_warning(context, root->span, "an application may have %d global and %d local keys",
-                           MAX_GLOBAL_KEYS, MAX_LOCAL_KEYS);
+        diagnostic_warning(context, root->span,
+                           "an application may have %d global and %d local keys", MAX_GLOBAL_KEYS,
+                           MAX_LOCAL_KEYS);
     }
 }
 
@@ -77,7 +82,8 @@ void unit_validate(Unit *unit, const AwstNode *root) {
         VEC_EACH (parameter, root->logic_signature.program->subroutine.args) {
             const WType *type = (*parameter)->subroutine_argument.wtype;
             if (!wtype_is_persistable(type) && type->kind != WTYPE_GROUP_TRANSACTION) {
-                diagnostic_error(context, (*parameter)->span, "a logic signature cannot take `%s`", type->name);
+                diagnostic_error(context, (*parameter)->span, "a logic signature cannot take `%s`",
+                                 type->name);
             }
         }
     }

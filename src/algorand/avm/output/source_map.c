@@ -32,7 +32,8 @@ static const char *relative_path(Arena *arena, const char *path, const char *fol
 }
 
 // Fills `sources` with each one's number.
-static Str encode_mappings(Arena *arena, const CompiledProgram *program, size_t first, Map *sources) {
+static Str encode_mappings(Arena *arena, const CompiledProgram *program, size_t first,
+                           Map *sources) {
     Buffer out = {.arena = arena};
     int64_t previous[3] = {0};
     uint32_t pc = output_pc_base(program);
@@ -59,7 +60,8 @@ static Str encode_mappings(Arena *arena, const CompiledProgram *program, size_t 
     return buffer_str(&out);
 }
 
-static void write_events(JsonWriter *json, Arena *arena, const CompiledProgram *program, size_t first) {
+static void write_events(JsonWriter *json, Arena *arena, const CompiledProgram *program,
+                         size_t first) {
     json_begin_object(json_key(json, "pc_events"));
     uint32_t base = output_pc_base(program);
     for (size_t index = first; index < program->teal.origins.count; index++) {

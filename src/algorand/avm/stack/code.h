@@ -83,7 +83,8 @@ void code_lay_out(Code *code, int level);
 
 // constants.c
 typedef struct {
-    IrValues pools[2]; // numbers, then bytes. A pooled value's `count` is its index; others have -1.
+    IrValues
+        pools[2]; // numbers, then bytes. A pooled value's `count` is its index; others have -1.
 } Constants;
 
 Constants code_pool_constants(Code *code, int level);

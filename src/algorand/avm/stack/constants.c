@@ -1,4 +1,5 @@
-// Chooses how each constant is pushed: from a block at the start, in place, or by code that makes it.
+// Chooses how each constant is pushed: from a block at the start, in place, or by code that makes
+// it.
 #include "algorand/avm/stack/code.h"
 #include "algorand/avm/teal/address.h"
 
@@ -23,7 +24,8 @@ static size_t varint_bytes(uint64_t number) {
 // In a block. A push takes one more.
 static int64_t stored_bytes(const IrValue *value) {
     size_t length = value->bytes.length;
-    return (int64_t)(value->type == IR_UINT ? varint_bytes(value->number) : varint_bytes(length) + length);
+    return (int64_t)(value->type == IR_UINT ? varint_bytes(value->number)
+                                            : varint_bytes(length) + length);
 }
 
 static int64_t gain(const IrValue *value, int64_t use_bytes) {
@@ -109,7 +111,8 @@ static int compare_constants(const void *left, const void *right) {
     const IrValue *b = *(IrValue *const *)right;
     int64_t first = gain(a, 1) - MAX(gain(a, 2), 0);
     int64_t second = gain(b, 1) - MAX(gain(b, 2), 0);
-    return first != second ? (first < second) - (first > second) : (a->id > b->id) - (a->id < b->id);
+    return first != second ? (first < second) - (first > second)
+                           : (a->id > b->id) - (a->id < b->id);
 }
 
 static IrValues choose_pool(Code *code, IrValues constants, IrType type) {
@@ -136,7 +139,8 @@ static IrValues choose_pool(Code *code, IrValues constants, IrType type) {
     }
     if (pool.count > MAX_POOLED) {
         diagnostic_error(code->program->context, code->program->main->span,
-                         "a program may have at most %d template variables of one type", MAX_POOLED);
+                         "a program may have at most %d template variables of one type",
+                         MAX_POOLED);
         context_stop(code->program->context);
     }
     for (size_t index = 0; index < pool.count; index++) {

@@ -20,7 +20,8 @@ static void reach(Code *code, CodeBlocks *pending, CodeBlock **slot) {
     }
 }
 
-// Counts references, and drops the blocks that have none. The one where the program starts is first.
+// Counts references, and drops the blocks that have none. The one where the program starts is
+// first.
 static void keep_reachable(Code *code) {
     CodeBlock *start = code->blocks.items[0];
     VEC_EACH (block, code->blocks) {
@@ -52,7 +53,8 @@ static void keep_reachable(Code *code) {
 static void skip_empty(Code *code) {
     for (size_t index = 1; index < code->blocks.count; index++) {
         CodeBlock *block = code->blocks.items[index];
-        if (block->ending == IR_JUMP && !block->lines.count && standing_for(block->targets.items[0]) != block) {
+        if (block->ending == IR_JUMP && !block->lines.count &&
+            standing_for(block->targets.items[0]) != block) {
             block->same = block->targets.items[0];
         }
     }
@@ -98,7 +100,8 @@ static void add_text(Buffer *key, const char *text) {
 }
 
 static void describe_line(Buffer *key, const Line *line) {
-    const uintptr_t numbers[] = {line->kind, line->depth, (uintptr_t)line->value, (uintptr_t)line->callee};
+    const uintptr_t numbers[] = {line->kind, line->depth, (uintptr_t)line->value,
+                                 (uintptr_t)line->callee};
     buffer_add(key, (Str){(const char *)numbers, sizeof(numbers)});
     add_text(key, line->name);
     add_text(key, line->immediates);
@@ -176,13 +179,15 @@ static size_t shared_bytes(const CodeBlock *block, size_t length) {
     size_t bytes = block->ending == IR_JUMP ? JUMP_BYTES : 1 + 2 * block->targets.count;
     for (size_t back = 1; back <= length; back++) {
         const Line *line = &block->lines.items[block->lines.count - back];
-        bytes += line->kind == LINE_PUSH && line->value->kind == IR_CONSTANT ? 1 : code_line_bytes(line);
+        bytes +=
+            line->kind == LINE_PUSH && line->value->kind == IR_CONSTANT ? 1 : code_line_bytes(line);
     }
     return bytes;
 }
 
 static bool is_worth_sharing(const CodeBlock *block, Suffix suffix) {
-    bool is_whole = suffix.length == block->lines.count && (suffix.length || !suffix.owner->lines.count);
+    bool is_whole =
+        suffix.length == block->lines.count && (suffix.length || !suffix.owner->lines.count);
     return is_whole || (suffix.length && !block->loop_depth &&
                         shared_bytes(block, suffix.length) >= MIN_SHARED_BYTES);
 }
@@ -195,11 +200,13 @@ static bool share_tails(Code *code) {
         CodeBlock *block = code->blocks.items[index];
         Suffix suffix = common_suffix(arena, &tree, block);
         const Cut *cut = suffix.owner ? map_get(&cuts, suffix.owner) : NULL;
-        if (!suffix.owner || (cut && cut->length != suffix.length) || !is_worth_sharing(block, suffix)) {
+        if (!suffix.owner || (cut && cut->length != suffix.length) ||
+            !is_worth_sharing(block, suffix)) {
             continue;
         }
         if (!cut) {
-            cut = ARENA_MAKE(arena, Cut, split_tail(code, suffix.owner, suffix.length), suffix.length);
+            cut = ARENA_MAKE(arena, Cut, split_tail(code, suffix.owner, suffix.length),
+                             suffix.length);
             map_put(arena, &cuts, suffix.owner, cut);
         }
         jump_instead(code, block, suffix.length, cut->tail);
@@ -237,11 +244,14 @@ static bool is_loop_edge(const CodeBlock *block, const CodeBlock *next) {
 static void make_chains(Code *code, int level) {
     for (int pass = level > 0 ? 0 : 1; pass < 4; pass++) {
         for (size_t position = 0; position < code->blocks.count; position++) {
-            CodeBlock *block = code->blocks.items[pass == 0 ? code->blocks.count - 1 - position : position];
-            size_t first = block->ending == IR_BRANCH || !block->targets.count ? 0 : block->targets.count - 1;
+            CodeBlock *block =
+                code->blocks.items[pass == 0 ? code->blocks.count - 1 - position : position];
+            size_t first =
+                block->ending == IR_BRANCH || !block->targets.count ? 0 : block->targets.count - 1;
             for (size_t index = first; index < block->targets.count; index++) {
                 CodeBlock *next = block->targets.items[index];
-                bool fits = pass == 0   ? block->ending == IR_JUMP && is_loop_edge(block, next) && next->ending == IR_BRANCH
+                bool fits = pass == 0 ? block->ending == IR_JUMP && is_loop_edge(block, next) &&
+                                            next->ending == IR_BRANCH
                             : pass == 1 ? next->references == 1
                             : pass == 2 ? block->ending == IR_JUMP
                                         : true;
@@ -272,7 +282,8 @@ void code_lay_out(Code *code, int level) {
     make_chains(code, level);
     CodeBlocks ordered = {0};
     VEC_EACH (first, code->blocks) {
-        for (CodeBlock *block = (*first)->is_follower ? NULL : *first; block; block = block->follower) {
+        for (CodeBlock *block = (*first)->is_follower ? NULL : *first; block;
+             block = block->follower) {
             VEC_PUSH(code->arena, &ordered, block);
         }
     }

@@ -46,7 +46,8 @@ static bool shorten_pair(Lines *lines) {
     Line *a = b - 1;
     bool swaps = is(a, LINE_UNCOVER, 1);
     if ((a->kind == LINE_COVER && is(b, LINE_UNCOVER, a->depth)) ||
-        (a->kind == LINE_UNCOVER && is(b, LINE_COVER, a->depth)) || (swaps && is(b, LINE_UNCOVER, 1)) ||
+        (a->kind == LINE_UNCOVER && is(b, LINE_COVER, a->depth)) ||
+        (swaps && is(b, LINE_UNCOVER, 1)) ||
         ((a->kind == LINE_PUSH || a->kind == LINE_DIG) && is(b, LINE_POP, 1)) ||
         (is(a, LINE_DIG, 0) && is(b, LINE_BURY, 1))) {
         lines->count -= 2;
@@ -60,11 +61,30 @@ static bool shorten_pair(Lines *lines) {
         *a = *b;
     } else if (swaps && is(b, LINE_POP, 1)) {
         a->kind = LINE_BURY;
-    } else if (a->kind == LINE_POP && b->kind == LINE_POP && a->depth + b->depth <= AVM_MAX_IMMEDIATE) {
+    } else if (a->kind == LINE_POP && b->kind == LINE_POP &&
+               a->depth + b->depth <= AVM_MAX_IMMEDIATE) {
         a->depth += b->depth;
     } else if (!is(a, LINE_DIG, 0) || !is(b, LINE_UNCOVER, 1)) {
         return false;
     }
+    lines->count--;
+    return true;
+}
+
+// Two values that are pushed and then exchanged are pushed in the other order.
+static bool shorten_triple(Lines *lines) {
+    Line *first = &lines->items[lines->count - 3];
+    Line a = first[0];
+    Line b = first[1];
+    bool b_is_new = b.kind == LINE_PUSH || (b.kind == LINE_DIG && b.depth > 0);
+    if (!is(first + 2, LINE_UNCOVER, 1) || !b_is_new ||
+        (a.kind != LINE_PUSH && a.kind != LINE_DIG)) {
+        return false;
+    }
+    a.depth += a.kind == LINE_DIG;
+    b.depth -= b.kind == LINE_DIG;
+    first[0] = b;
+    first[1] = a;
     lines->count--;
     return true;
 }
@@ -80,7 +100,8 @@ static bool shorten_run(Lines *lines) {
         VEC_LAST(*lines).kind = LINE_COVER;
         return true;
     }
-    return lines->count >= 2 && shorten_pair(lines);
+    return (lines->count >= 3 && shorten_triple(lines)) ||
+           (lines->count >= 2 && shorten_pair(lines));
 }
 
 // A program that fails a last check with no message of its own may as well reject.
@@ -89,7 +110,8 @@ static void fold_verdict(Lines *lines) {
         return;
     }
     const Line *last = &VEC_LAST(*lines);
-    if (last->kind != LINE_PUSH || !ir_is(last->value, 1) || !is_op(last - 1, IR_ASSERT) || last[-1].message) {
+    if (last->kind != LINE_PUSH || !ir_is(last->value, 1) || !is_op(last - 1, IR_ASSERT) ||
+        last[-1].message) {
         return;
     }
     lines->count -= 2;
@@ -98,8 +120,8 @@ static void fold_verdict(Lines *lines) {
     }
     // `!; assert; X; !` becomes `X; ||; !`.
     Line *run = &lines->items[lines->count - 4];
-    if (is_op(run, IR_NOT) && is_op(run + 1, IR_ASSERT) && !run[1].message && run[2].kind == LINE_PUSH &&
-        is_op(run + 3, IR_NOT)) {
+    if (is_op(run, IR_NOT) && is_op(run + 1, IR_ASSERT) && !run[1].message &&
+        run[2].kind == LINE_PUSH && is_op(run + 3, IR_NOT)) {
         run[0] = run[2];
         run[1] = op_line(IR_OR, run[0].span);
         run[2] = run[3];

@@ -31,30 +31,30 @@ static CodeBlock *new_block(Code *code, const IrFunction *function) {
     return ARENA_MAKE(code->arena, CodeBlock, .function = function, .span = function->span);
 }
 
-static BlockPlan *plan_of(const Scheduler *s, const IrBlock *block) {
-    return &s->plans[block->index];
+static BlockPlan *plan_of(const Scheduler *scheduler, const IrBlock *block) {
+    return &scheduler->plans[block->index];
 }
 
-static void note_uses(Scheduler *s, Map *users, IrBlock *block, IrValues values) {
+static void note_uses(Scheduler *scheduler, Map *users, IrBlock *block, IrValues values) {
     VEC_EACH (value, values) {
         if (!ir_is_free(*value) && (*value)->block != block) {
-            void **blocks = map_slot(s->arena, users, *value);
-            *blocks = *blocks ? *blocks : ARENA_NEW(s->arena, IrBlocks);
-            VEC_PUSH(s->arena, (IrBlocks *)*blocks, block);
+            void **blocks = map_slot(scheduler->arena, users, *value);
+            *blocks = *blocks ? *blocks : ARENA_NEW(scheduler->arena, IrBlocks);
+            VEC_PUSH(scheduler->arena, (IrBlocks *)*blocks, block);
         }
     }
 }
 
 // A value is live in each block on a way back from a use to its definition.
-static void find_live_values(Scheduler *s) {
+static void find_live_values(Scheduler *scheduler) {
     Map users = {0};
-    VEC_EACH (block, s->function->blocks) {
+    VEC_EACH (block, scheduler->function->blocks) {
         VEC_EACH (instruction, (*block)->instructions) {
-            note_uses(s, &users, *block, (*instruction)->arguments);
+            note_uses(scheduler, &users, *block, (*instruction)->arguments);
         }
-        note_uses(s, &users, *block, (*block)->last.arguments);
+        note_uses(scheduler, &users, *block, (*block)->last.arguments);
         VEC_EACH (edge, (*block)->edges) {
-            note_uses(s, &users, *block, (*edge)->arguments);
+            note_uses(scheduler, &users, *block, (*edge)->arguments);
         }
     }
     MAP_EACH (entry, users) {
@@ -62,46 +62,47 @@ static void find_live_values(Scheduler *s) {
         IrBlocks *pending = entry->value;
         while (pending->count) {
             IrBlock *block = VEC_POP(pending);
-            IrValues *live = &plan_of(s, block)->live;
+            IrValues *live = &plan_of(scheduler, block)->live;
             if (block == value->block || (live->count && VEC_LAST(*live) == value)) {
                 continue;
             }
-            VEC_PUSH(s->arena, live, value);
+            VEC_PUSH(scheduler->arena, live, value);
             VEC_EACH (edge, block->entries) {
-                VEC_PUSH(s->arena, pending, (*edge)->from);
+                VEC_PUSH(scheduler->arena, pending, (*edge)->from);
             }
         }
     }
 }
 
 // Every block of a cycle lies between the ends of some edge that leads backwards.
-static void find_loops_and_returns(Scheduler *s) {
+static void find_loops_and_returns(Scheduler *scheduler) {
     IrBlocks pending = {0};
-    VEC_EACH (block, s->function->blocks) {
+    VEC_EACH (block, scheduler->function->blocks) {
         uint32_t end = 0;
         VEC_EACH (edge, (*block)->entries) {
             end = MAX(end, (*edge)->from->index + 1);
         }
         for (uint32_t index = (*block)->index; index < end; index++) {
-            s->plans[index].code->loop_depth++;
+            scheduler->plans[index].code->loop_depth++;
         }
         if ((*block)->ending == IR_RETURN) {
-            VEC_PUSH(s->arena, &pending, *block);
+            VEC_PUSH(scheduler->arena, &pending, *block);
         }
     }
     while (pending.count) {
         IrBlock *block = VEC_POP(&pending);
-        for (size_t index = 0; !plan_of(s, block)->can_return && index < block->entries.count; index++) {
-            VEC_PUSH(s->arena, &pending, block->entries.items[index]->from);
+        for (size_t index = 0;
+             !plan_of(scheduler, block)->can_return && index < block->entries.count; index++) {
+            VEC_PUSH(scheduler->arena, &pending, block->entries.items[index]->from);
         }
-        plan_of(s, block)->can_return = true;
+        plan_of(scheduler, block)->can_return = true;
     }
 }
 
-static void add_line(Scheduler *s, Line line) {
-    line.span = s->span;
+static void add_line(Scheduler *scheduler, Line line) {
+    line.span = scheduler->span;
     if (line.depth || line.kind <= LINE_DIG) {
-        VEC_PUSH(s->program->arena, s->lines, line);
+        VEC_PUSH(scheduler->program->arena, scheduler->lines, line);
     }
 }
 
@@ -113,8 +114,8 @@ static void set_counts(IrValues values, bool adds) {
     }
 }
 
-static void count_uses(Scheduler *s, const IrBlock *block) {
-    set_counts(s->stack, false);
+static void count_uses(Scheduler *scheduler, const IrBlock *block) {
+    set_counts(scheduler->stack, false);
     VEC_EACH (instruction, block->instructions) {
         set_counts((*instruction)->results, false);
         set_counts((*instruction)->arguments, true);
@@ -122,9 +123,9 @@ static void count_uses(Scheduler *s, const IrBlock *block) {
     set_counts(block->last.arguments, true);
     VEC_EACH (edge, block->edges) {
         set_counts((*edge)->arguments, true);
-        set_counts(plan_of(s, (*edge)->to)->live, true);
+        set_counts(plan_of(scheduler, (*edge)->to)->live, true);
     }
-    VEC_EACH (slot, s->stack) {
+    VEC_EACH (slot, scheduler->stack) {
         *slot = *slot && (*slot)->count ? *slot : NULL;
     }
 }
@@ -151,64 +152,67 @@ static IrValues without_spare_top(IrValues stack) {
     return stack;
 }
 
-static void pop_spare(Scheduler *s) {
-    size_t count = without_spare_top(s->stack).count;
-    add_line(s, (Line){LINE_POP, (uint32_t)(s->stack.count - count)});
-    s->stack.count = count;
+static void pop_spare(Scheduler *scheduler) {
+    size_t count = without_spare_top(scheduler->stack).count;
+    add_line(scheduler, (Line){LINE_POP, (uint32_t)(scheduler->stack.count - count)});
+    scheduler->stack.count = count;
 }
 
 // Leaves the operands on top, and takes them off the stack that is followed here.
-static void push_operands(Scheduler *s, IrValues operands) {
-    size_t placed = operands_in_place(without_spare_top(s->stack), operands);
+static void push_operands(Scheduler *scheduler, IrValues operands) {
+    size_t placed = operands_in_place(without_spare_top(scheduler->stack), operands);
     if (placed) {
-        pop_spare(s);
+        pop_spare(scheduler);
     }
     for (size_t index = 0; index < operands.count; index++) {
         IrValue *value = operands.items[index];
         value->count--;
         if (ir_is_free(value)) {
-            add_line(s, (Line){LINE_PUSH, .value = value});
-            VEC_PUSH(s->arena, &s->stack, value);
+            add_line(scheduler, (Line){LINE_PUSH, .value = value});
+            VEC_PUSH(scheduler->arena, &scheduler->stack, value);
         } else if (index >= placed) {
             // Copies of it for this very instruction are no source for a move.
-            size_t end = s->stack.count - (value->count ? 0 : index);
-            while (end > 0 && s->stack.items[end - 1] != value) {
+            size_t end = scheduler->stack.count - (value->count ? 0 : index);
+            while (end > 0 && scheduler->stack.items[end - 1] != value) {
                 end--;
             }
-            CONTEXT_ASSERT(s->program->context, end > 0);
-            add_line(s, code_fetch(s->arena, &s->stack, end - 1, value->count == 0));
+            CONTEXT_ASSERT(scheduler->program->context, end > 0);
+            add_line(scheduler,
+                     code_fetch(scheduler->arena, &scheduler->stack, end - 1, value->count == 0));
         }
     }
-    s->stack.count -= operands.count;
+    scheduler->stack.count -= operands.count;
 }
 
-static void schedule_instruction(Scheduler *s, const IrInstruction *instruction, bool must_tidy) {
-    s->span = instruction->span;
-    push_operands(s, instruction->arguments);
+static void schedule_instruction(Scheduler *scheduler, const IrInstruction *instruction,
+                                 bool must_tidy) {
+    scheduler->span = instruction->span;
+    push_operands(scheduler, instruction->arguments);
     if (instruction->callee) {
-        add_line(s, (Line){LINE_CALL, .callee = instruction->callee->data});
+        add_line(scheduler, (Line){LINE_CALL, .callee = instruction->callee->data});
     } else if (instruction->op != IR_COPY) {
-        add_line(s, (Line){LINE_OP, .op = instruction->op, .name = instruction->name,
-                           .immediates = instruction->immediates, .message = instruction->message});
+        add_line(scheduler,
+                 (Line){LINE_OP, .op = instruction->op, .name = instruction->name,
+                        .immediates = instruction->immediates, .message = instruction->message});
     }
     VEC_EACH (result, instruction->results) {
-        VEC_PUSH(s->arena, &s->stack, (*result)->count ? *result : NULL);
+        VEC_PUSH(scheduler->arena, &scheduler->stack, (*result)->count ? *result : NULL);
     }
-    if (instruction->results.count && (must_tidy || without_spare_top(s->stack).count)) {
-        pop_spare(s);
+    if (instruction->results.count && (must_tidy || without_spare_top(scheduler->stack).count)) {
+        pop_spare(scheduler);
     }
 }
 
-static void add_shuffle(Scheduler *s, IrValues from, IrValues to, CodeBlock *block) {
+static void add_shuffle(Scheduler *scheduler, IrValues from, IrValues to, CodeBlock *block) {
     size_t first = block->lines.count;
-    code_shuffle(s->program, from, to, &block->lines);
+    code_shuffle(scheduler->program, from, to, &block->lines);
     for (size_t index = first; index < block->lines.count; index++) {
         block->lines.items[index].span = block->span;
     }
 }
 
-static uint32_t mark_all(Scheduler *s, IrValues values) {
-    uint32_t mark = ++s->program->mark;
+static uint32_t mark_all(Scheduler *scheduler, IrValues values) {
+    uint32_t mark = ++scheduler->program->mark;
     VEC_EACH (value, values) {
         (*value)->mark = mark;
     }
@@ -217,17 +221,17 @@ static uint32_t mark_all(Scheduler *s, IrValues values) {
 
 // The stack at the start of an edge. Code that never returns may leave spare slots at the bottom
 // where they are, unless it is in a loop, where they would pile up.
-static IrValues stack_on(Scheduler *s, const IrEdge *edge) {
-    const BlockPlan *from = plan_of(s, edge->from);
-    IrValues stack = ir_values(s->arena, from->left.items, from->left.count);
-    uint32_t mark = mark_all(s, plan_of(s, edge->to)->live);
+static IrValues stack_on(Scheduler *scheduler, const IrEdge *edge) {
+    const BlockPlan *from = plan_of(scheduler, edge->from);
+    IrValues stack = ir_values(scheduler->arena, from->left.items, from->left.count);
+    uint32_t mark = mark_all(scheduler, plan_of(scheduler, edge->to)->live);
     VEC_EACH (argument, edge->arguments) {
         (*argument)->mark = mark;
     }
     VEC_EACH (slot, stack) {
         *slot = *slot && (*slot)->mark == mark ? *slot : NULL;
     }
-    bool may_forget = !plan_of(s, edge->to)->can_return && from->code->loop_depth == 0;
+    bool may_forget = !plan_of(scheduler, edge->to)->can_return && from->code->loop_depth == 0;
     while (may_forget && stack.count && !stack.items[0]) {
         stack = (IrValues){stack.items + 1, stack.count - 1, stack.count - 1};
     }
@@ -235,8 +239,8 @@ static IrValues stack_on(Scheduler *s, const IrEdge *edge) {
 }
 
 // A layout of the edge's target, with the edge's arguments for the parameters.
-static IrValues layout_for(Scheduler *s, const IrEdge *edge, IrValues layout) {
-    IrValues wanted = ir_values(s->arena, layout.items, layout.count);
+static IrValues layout_for(Scheduler *scheduler, const IrEdge *edge, IrValues layout) {
+    IrValues wanted = ir_values(scheduler->arena, layout.items, layout.count);
     IrValues parameters = edge->to->parameters;
     VEC_EACH (slot, wanted) {
         if (!*slot || (*slot)->kind != IR_PARAMETER || (*slot)->block != edge->to) {
@@ -259,10 +263,10 @@ typedef enum {
 } SparePolicy;
 
 // A layout that is cheap to reach along this edge.
-static IrValues propose_layout(Scheduler *s, const IrEdge *edge, SparePolicy policy) {
-    IrValues stack = stack_on(s, edge);
+static IrValues propose_layout(Scheduler *scheduler, const IrEdge *edge, SparePolicy policy) {
+    IrValues stack = stack_on(scheduler, edge);
     IrValues parameters = edge->to->parameters;
-    uint32_t placed = mark_all(s, plan_of(s, edge->to)->live);
+    uint32_t placed = mark_all(scheduler, plan_of(scheduler, edge->to)->live);
     IrValues layout = {0};
     VEC_EACH (slot, stack) {
         IrValue *value = *slot && (*slot)->mark == placed ? *slot : NULL;
@@ -270,7 +274,7 @@ static IrValues propose_layout(Scheduler *s, const IrEdge *edge, SparePolicy pol
             value = edge->arguments.items[index] == *slot ? parameters.items[index] : NULL;
         }
         if (value || policy != SPARE_REMOVED) {
-            VEC_PUSH(s->arena, &layout, value);
+            VEC_PUSH(scheduler->arena, &layout, value);
         }
     }
     layout = policy == SPARE_TRIMMED ? without_spare_top(layout) : layout;
@@ -287,21 +291,22 @@ static IrValues propose_layout(Scheduler *s, const IrEdge *edge, SparePolicy pol
         if ((*parameter)->mark != placed && spare < layout.count) {
             layout.items[spare] = *parameter;
         } else if ((*parameter)->mark != placed) {
-            VEC_PUSH(s->arena, &layout, *parameter);
+            VEC_PUSH(scheduler->arena, &layout, *parameter);
         }
     }
     return layout;
 }
 
-static size_t layout_cost(Scheduler *s, const IrBlock *block, IrValues layout) {
+static size_t layout_cost(Scheduler *scheduler, const IrBlock *block, IrValues layout) {
     size_t cost = 0;
     VEC_EACH (slot, layout) {
         cost += !*slot;
     }
     VEC_EACH (edge, block->entries) {
         if ((*edge)->from->index < block->index) {
-            IrValues stack = stack_on(s, *edge);
-            size_t own = code_shuffle(s->program, stack, layout_for(s, *edge, layout), NULL);
+            IrValues stack = stack_on(scheduler, *edge);
+            size_t own =
+                code_shuffle(scheduler->program, stack, layout_for(scheduler, *edge, layout), NULL);
             // Code on an edge of a branch needs a block and a jump of its own.
             cost += own + (own && (*edge)->from->ending != IR_JUMP ? 4 : 0);
         }
@@ -309,17 +314,20 @@ static size_t layout_cost(Scheduler *s, const IrBlock *block, IrValues layout) {
     return cost;
 }
 
-static IrValues choose_layout(Scheduler *s, const IrBlock *block) {
+static IrValues choose_layout(Scheduler *scheduler, const IrBlock *block) {
     if (block->entries.count <= 1) {
-        return block->index ? propose_layout(s, block->entries.items[0], SPARE_KEPT) : block->parameters;
+        return block->index ? propose_layout(scheduler, block->entries.items[0], SPARE_KEPT)
+                            : block->parameters;
     }
     IrValues best = {0};
     size_t least = SIZE_MAX;
-    for (size_t index = 0; least > 0 && index < MIN(block->entries.count, MAX_CANDIDATES); index++) {
+    for (size_t index = 0; least > 0 && index < MIN(block->entries.count, MAX_CANDIDATES);
+         index++) {
         const IrEdge *edge = block->entries.items[index];
-        for (int policy = SPARE_REMOVED; edge->from->index < block->index && policy >= 0 && least > 0; policy--) {
-            IrValues layout = propose_layout(s, edge, (SparePolicy)policy);
-            size_t cost = layout_cost(s, block, layout);
+        for (int policy = SPARE_REMOVED;
+             edge->from->index < block->index && policy >= 0 && least > 0; policy--) {
+            IrValues layout = propose_layout(scheduler, edge, (SparePolicy)policy);
+            size_t cost = layout_cost(scheduler, block, layout);
             best = cost < least ? layout : best;
             least = MIN(least, cost);
         }
@@ -327,62 +335,62 @@ static IrValues choose_layout(Scheduler *s, const IrBlock *block) {
     return best;
 }
 
-static void schedule_block(Scheduler *s, const IrBlock *block) {
-    BlockPlan *plan = plan_of(s, block);
-    plan->layout = choose_layout(s, block);
-    s->stack = ir_values(s->arena, plan->layout.items, plan->layout.count);
-    s->lines = &plan->code->lines;
-    count_uses(s, block);
+static void schedule_block(Scheduler *scheduler, const IrBlock *block) {
+    BlockPlan *plan = plan_of(scheduler, block);
+    plan->layout = choose_layout(scheduler, block);
+    scheduler->stack = ir_values(scheduler->arena, plan->layout.items, plan->layout.count);
+    scheduler->lines = &plan->code->lines;
+    count_uses(scheduler, block);
     VEC_EACH (instruction, block->instructions) {
-        schedule_instruction(s, *instruction, plan->can_return || plan->code->loop_depth);
+        schedule_instruction(scheduler, *instruction, plan->can_return || plan->code->loop_depth);
     }
-    s->span = block->last.span;
+    scheduler->span = block->last.span;
     plan->code->ending = block->ending;
     plan->code->message = block->last.message;
     plan->code->span = block->last.span;
     if (block->ending == IR_RETURN) {
-        add_shuffle(s, s->stack, block->last.arguments, plan->code);
+        add_shuffle(scheduler, scheduler->stack, block->last.arguments, plan->code);
     } else {
-        push_operands(s, block->last.arguments);
+        push_operands(scheduler, block->last.arguments);
     }
-    plan->left = s->stack;
+    plan->left = scheduler->stack;
 }
 
-static void connect(Scheduler *s, const IrEdge *edge) {
-    CodeBlock *from = plan_of(s, edge->from)->code;
-    const BlockPlan *to = plan_of(s, edge->to);
+static void connect(Scheduler *scheduler, const IrEdge *edge) {
+    CodeBlock *from = plan_of(scheduler, edge->from)->code;
+    const BlockPlan *to = plan_of(scheduler, edge->to);
     CodeBlock *way = from;
     if (from->ending != IR_JUMP) {
-        way = new_block(s->code, s->function);
+        way = new_block(scheduler->code, scheduler->function);
         way->ending = IR_JUMP;
         way->span = from->span;
         way->loop_depth = MIN(from->loop_depth, to->code->loop_depth);
-        VEC_PUSH(s->code->arena, &from->targets, way);
-        VEC_PUSH(s->code->arena, &s->code->blocks, way);
+        VEC_PUSH(scheduler->code->arena, &from->targets, way);
+        VEC_PUSH(scheduler->code->arena, &scheduler->code->blocks, way);
     }
-    IrValues stack = stack_on(s, edge);
-    add_shuffle(s, stack, layout_for(s, edge, to->layout), way);
-    VEC_PUSH(s->code->arena, &way->targets, to->code);
+    IrValues stack = stack_on(scheduler, edge);
+    add_shuffle(scheduler, stack, layout_for(scheduler, edge, to->layout), way);
+    VEC_PUSH(scheduler->code->arena, &way->targets, to->code);
 }
 
 static void schedule_function(Code *code, IrFunction *function) {
-    Scheduler s = {code, code->program, arena_create_child(code->arena), function};
-    s.plans = ARENA_ARRAY(s.arena, BlockPlan, function->blocks.count);
+    Scheduler scheduler = {code, code->program, arena_create_child(code->arena), function};
+    scheduler.plans = ARENA_ARRAY(scheduler.arena, BlockPlan, function->blocks.count);
     for (size_t index = 0; index < function->blocks.count; index++) {
-        s.plans[index].code = index ? new_block(code, function) : function->data;
+        scheduler.plans[index].code = index ? new_block(code, function) : function->data;
     }
-    find_live_values(&s);
-    find_loops_and_returns(&s);
+    find_live_values(&scheduler);
+    find_loops_and_returns(&scheduler);
     VEC_EACH (block, function->blocks) {
-        schedule_block(&s, *block);
+        schedule_block(&scheduler, *block);
     }
     VEC_EACH (block, function->blocks) {
-        VEC_PUSH(code->arena, &code->blocks, plan_of(&s, *block)->code);
+        VEC_PUSH(code->arena, &code->blocks, plan_of(&scheduler, *block)->code);
         VEC_EACH (edge, (*block)->edges) {
-            connect(&s, *edge);
+            connect(&scheduler, *edge);
         }
     }
-    arena_destroy(s.arena);
+    arena_destroy(scheduler.arena);
 }
 
 Code code_schedule(IrProgram *program, int level) {

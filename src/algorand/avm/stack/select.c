@@ -78,7 +78,8 @@ static void select_switch(IrProgram *program, IrBlock *block) {
     uint64_t size = 0;
     for (size_t index = 0; index < cases; index++) {
         const IrValue *value = block->last.arguments.items[index];
-        if (!ir_is_number(value) || value->number >= MIN(cases + cases / 2 + 1, AVM_MAX_IMMEDIATE)) {
+        if (!ir_is_number(value) ||
+            value->number >= MIN(cases + cases / 2 + 1, AVM_MAX_IMMEDIATE)) {
             return;
         }
         size = MAX(size, value->number + 1);
@@ -168,7 +169,8 @@ static void drop_finished(Planner *planner) {
 
 static void push_early(Planner *planner, IrValue **operand, size_t position, Span span) {
     IrProgram *program = planner->program;
-    IrInstruction *copy = ir_instruction(program, IR_COPY, IR_VALUES(program->arena, *operand), span);
+    IrInstruction *copy =
+        ir_instruction(program, IR_COPY, IR_VALUES(program->arena, *operand), span);
     *operand = ir_add_result(program, copy, (*operand)->type);
     VEC_PUSH(planner->arena, &planner->early[position], copy);
 }

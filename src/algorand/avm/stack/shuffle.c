@@ -25,7 +25,8 @@ Line code_fetch(Arena *arena, IrValues *stack, size_t position, bool moves) {
     IrValue *value = stack->items[position];
     Line line = {moves ? LINE_UNCOVER : LINE_DIG, (uint32_t)(stack->count - 1 - position)};
     if (moves) {
-        memmove(stack->items + position, stack->items + position + 1, line.depth * sizeof(IrValue *));
+        memmove(stack->items + position, stack->items + position + 1,
+                line.depth * sizeof(IrValue *));
         stack->count--;
     }
     VEC_PUSH(arena, stack, value);
@@ -105,7 +106,8 @@ static size_t assign_fates(const Shuffle *shuffle, IrValues stack, uint8_t *fate
 
 static void remove_slot(State *state, uint8_t *fates, size_t position) {
     size_t above = --state->stack.count - position;
-    memmove(state->stack.items + position, state->stack.items + position + 1, above * sizeof(IrValue *));
+    memmove(state->stack.items + position, state->stack.items + position + 1,
+            above * sizeof(IrValue *));
     memmove(fates + position, fates + position + 1, above);
 }
 
@@ -142,7 +144,8 @@ static void follow_plan(const Shuffle *shuffle, State *state) {
     for (size_t next = kept; next < shuffle->target.count; next++) {
         size_t position = 0;
         while (position < state->stack.count &&
-               (fates[position] != FATE_MOVED || !suits(shuffle, state->stack.items[position], next))) {
+               (fates[position] != FATE_MOVED ||
+                !suits(shuffle, state->stack.items[position], next))) {
             position++;
         }
         if (position < state->stack.count) {
@@ -177,7 +180,8 @@ static bool make_move(const Shuffle *shuffle, State *state, Move move) {
     if (move.overwrites) {
         stack->count--;
     } else {
-        memmove(stack->items + move.position + 1, stack->items + move.position, depth * sizeof(IrValue *));
+        memmove(stack->items + move.position + 1, stack->items + move.position,
+                depth * sizeof(IrValue *));
     }
     stack->items[move.position] = top;
     add(shuffle, state, (Line){move.overwrites ? LINE_BURY : LINE_COVER, depth});

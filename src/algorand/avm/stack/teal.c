@@ -184,15 +184,18 @@ static void print_lines(Printer *printer, Lines lines) {
     for (size_t index = 0; index < lines.count;) {
         const Line *line = &lines.items[index];
         if (line->kind == LINE_PUSH || line->kind >= LINE_DIG) {
-            index += (line->kind == LINE_PUSH ? print_push : print_move)(printer, line, lines.count - index);
+            index += (line->kind == LINE_PUSH ? print_push : print_move)(printer, line,
+                                                                         lines.count - index);
             continue;
         }
         begin(printer, line->callee ? "callsub" : line->name, line->span, line->message);
         if (line->callee || line->immediates) {
-            buffer_printf(&printer->out, " %s", line->callee ? line->callee->label : line->immediates);
+            buffer_printf(&printer->out, " %s",
+                          line->callee ? line->callee->label : line->immediates);
         }
         if (line->message) {
-            print_comment(printer, line->op == IR_ASSERT ? " // " : " // on error: ", str_from(line->message));
+            print_comment(printer, line->op == IR_ASSERT ? " // " : " // on error: ",
+                          str_from(line->message));
         }
         end(printer, NULL);
         index++;
@@ -214,9 +217,9 @@ static CodeBlock *split_targets(const CodeBlock *block, const CodeBlock *next, C
 }
 
 static void print_ending(Printer *printer, const CodeBlock *block, const CodeBlock *next) {
-    static const char *const names[] = {[IR_MATCH] = "match",   [IR_SWITCH] = "switch",
-                                        [IR_RETURN] = "retsub", [IR_EXIT] = "return",
-                                        [IR_FAIL] = "err",      [IR_BRANCH] = "bnz"};
+    static const char *const names[] = {
+        [IR_MATCH] = "match", [IR_SWITCH] = "switch", [IR_RETURN] = "retsub",
+        [IR_EXIT] = "return", [IR_FAIL] = "err",      [IR_BRANCH] = "bnz"};
     CodeBlocks named = {0};
     const CodeBlock *otherwise = split_targets(block, next, &named);
     if (block->ending != IR_JUMP) {
@@ -272,9 +275,11 @@ Teal code_generate(IrProgram *program, TealOptions options) {
             buffer_printf(&printer.out, "\n%s:\n", block->label);
             printer.quoted = NO_SPAN;
         }
-        printer.subroutine = block->is_entry ? str_copy(lasting, str_from(block->function->name)).data : NULL;
+        printer.subroutine =
+            block->is_entry ? str_copy(lasting, str_from(block->function->name)).data : NULL;
         print_lines(&printer, block->lines);
-        print_ending(&printer, block, index + 1 < code.blocks.count ? code.blocks.items[index + 1] : NULL);
+        print_ending(&printer, block,
+                     index + 1 < code.blocks.count ? code.blocks.items[index + 1] : NULL);
     }
     printer.teal.text = str_copy(lasting, buffer_str(&printer.out));
     return printer.teal;
