@@ -234,7 +234,7 @@ static void serve_one(Context *context, void *data) {
     json_end_object(&json);
     cli_print(str_format(context->arena, "Content-Length: %zu\r\n\r\n", out.length));
     cli_print(buffer_str(&out));
-    fflush(stdout);
+    *goes_on &= fflush(stdout) == 0;
 }
 
 // Each request has a context of its own, so that a long session does not grow.

@@ -58,6 +58,11 @@ def fibonacci(n: UInt64) -> UInt64:
     return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
 
 
+@subroutine
+def double_last(values: ReferenceArray[UInt64]) -> None:
+    values[-1] *= 2
+
+
 class Child(ARC4Contract):
     @arc4.abimethod
     def greet(self, name: String) -> String:
@@ -87,7 +92,7 @@ class Sampler(ARC4Contract):
         self.kept.value.marks.append(UInt64(9))
         self.kept.value.name = String("a longer name")
         self.kept.value.marks.append(self.kept.value.marks.pop() + 1)
-        self.kept.value.notes.pop()
+        _note = self.kept.value.notes.pop()
         self.kept.value.late = True
         return self.kept.value.copy()
 
@@ -100,7 +105,7 @@ class Sampler(ARC4Contract):
     @arc4.abimethod
     def bits(self, flags: Array[bool]) -> Array[bool]:
         flags.extend((True, False, True))
-        flags.pop()
+        _flag = flags.pop()
         return flags + flags
 
     @arc4.abimethod
@@ -109,6 +114,18 @@ class Sampler(ARC4Contract):
         for index, value in reversed(uenumerate(urange(1, stop, 3))):
             seen.append(index * 100 + value)
         return Array[UInt64](seen)
+
+    @arc4.abimethod
+    def share(self, rounds: UInt64) -> UInt64:
+        shared = ReferenceArray[UInt64]()
+        alias = shared
+        shared.append(UInt64(0))
+        for index in urange(rounds):
+            own = ReferenceArray[UInt64]()
+            own.append(index)
+            alias[0] += own[-1]
+        double_last(shared)
+        return alias[0]
 
     @arc4.abimethod
     def recurse(self, n: UInt64) -> UInt64:
@@ -152,6 +169,15 @@ class Sampler(ARC4Contract):
         fields = itxn.Payment(receiver=Global.creator_address, amount=1)
         if noted:
             fields.set(note=b"hello")
+        return fields.submit().note
+
+    @arc4.abimethod
+    def choose(self, noted: bool) -> Bytes:
+        receiver = Global.creator_address
+        if not noted:
+            fields = itxn.Payment(receiver=receiver)
+        else:
+            fields = itxn.Payment(receiver=receiver, note=b"x")
         return fields.submit().note
 
     @arc4.abimethod

@@ -28,6 +28,7 @@ CALLS = [
     {"call": "bits", "args": [[False] * 7], "returns": ([False] * 7 + [True, False]) * 2},
     {"call": "walk", "args": [8], "returns": [207, 104, 1]},
     {"call": "walk", "args": [1], "returns": []},
+    {"call": "share", "args": [300], "returns": 300 * 299, "budget": 50_000},
     {"call": "recurse", "args": [10], "returns": 55},
     {"call": "narrow", "args": [255], "returns": [255, 255 * 2**64]},
     {"call": "narrow", "args": [256], "fails": "overflow"},
@@ -39,6 +40,8 @@ CALLS = [
     {"call": "fill_large", "args": [599], "returns": 5},
     {"call": "pay", "args": [True], "returns": "hello"},
     {"call": "pay", "args": [False], "returns": ""},
+    {"call": "choose", "args": [True], "returns": "x"},
+    {"call": "choose", "args": [False], "returns": ""},
     {"call": "spawn", "returns": "hi there"},
 ]
 HELLO = """from algopy import ARC4Contract, String, arc4

@@ -181,8 +181,8 @@ bool awst_base85_read(Arena *arena, Str text, Str *bytes) {
         for (size_t index = 0; index < 5; index++) {
             const char *digits = AWST_BASE85_DIGITS;
             const char *digit =
-                index < count ? memchr(digits, text.data[start + index], 85) : digits + 84;
-            if (!digit) {
+                index < count ? strchr(digits, text.data[start + index]) : digits + 84;
+            if (!digit || !*digit) {
                 return false;
             }
             word = word * 85 + (uint64_t)(digit - digits);

@@ -18,13 +18,16 @@ static bool is_packed(const WType *array) {
     return encoding_is_bit(array->element) && !is_reference(array);
 }
 
+// An unshared variable gives the elements themselves.
 static IrValue *load_slot(Lowerer *lowerer, IrValue *slot) {
-    return ir_add_result(lowerer->ir, EMIT_EFFECT(lowerer, IR_LOAD, slot), IR_BYTES);
+    bool is_loaded = slot->type == IR_BYTES || slot->kind == IR_UNDEFINED;
+    return is_loaded ? slot
+                     : ir_add_result(lowerer->ir, EMIT_EFFECT(lowerer, IR_LOAD, slot), IR_BYTES);
 }
 
-static IrValue *new_slot(Lowerer *lowerer, IrValue *content) {
+IrValue *array_in_slot(Lowerer *lowerer, IrValue *elements) {
     IrValue *slot = library_new_slot(lowerer);
-    EMIT_EFFECT(lowerer, IR_STORE, slot, content);
+    EMIT_EFFECT(lowerer, IR_STORE, slot, elements);
     return slot;
 }
 
@@ -111,7 +114,7 @@ static Run run_of(Lowerer *lowerer, IrValues values, const WType *type, const WT
 
 static IrValue *array_of(Lowerer *lowerer, Run run, const WType *array) {
     if (is_reference(array)) {
-        return new_slot(lowerer, run.body);
+        return run.body;
     }
     if (array->kind == WTYPE_ARC4_DYNAMIC_ARRAY) {
         return emit_join(lowerer,
@@ -269,9 +272,8 @@ static IrValue *concatenate(Lowerer *lowerer, const AwstArrayConcat *node) {
         lower_error(lowerer, "the length of `%s` cannot change", type->name);
     }
     Run run = run_of(lowerer, lower_expr(lowerer, node->right), node->right->wtype, type);
-    return is_reference(type)
-               ? new_slot(lowerer, EMIT(lowerer, IR_CONCAT, load_slot(lowerer, left), run.body))
-               : append(lowerer, left, type, run);
+    return is_reference(type) ? EMIT(lowerer, IR_CONCAT, load_slot(lowerer, left), run.body)
+                              : append(lowerer, left, type, run);
 }
 
 static IrValue *replace(Lowerer *lowerer, const AwstArrayReplace *node) {
@@ -309,12 +311,13 @@ IrValues lower_copy(Lowerer *lowerer, IrValues values, const WType *type) {
     IrValues copy = ir_values(lowerer->arena, values.items, values.count);
     for (size_t index = 0; index < leaves.count; index++) {
         if (is_reference(leaves.items[index])) {
-            copy.items[index] = new_slot(lowerer, load_slot(lowerer, values.items[index]));
+            copy.items[index] = array_in_slot(lowerer, load_slot(lowerer, values.items[index]));
         }
     }
     return copy;
 }
 
+// A new reference array comes as its elements.
 IrValues lower_array(Lowerer *lowerer, const AwstExpr *expr) {
     const WType *made = expr->wtype;
     if ((expr->kind == AWST_NEW_ARRAY || expr->kind == AWST_CONVERT_ARRAY) &&
@@ -341,4 +344,9 @@ IrValues lower_array(Lowerer *lowerer, const AwstExpr *expr) {
     default:
         return IR_VALUES(lowerer->arena, replace(lowerer, &expr->array_replace));
     }
+}
+
+IrValue *lower_elements(Lowerer *lowerer, const AwstExpr *expr) {
+    return expr->kind == AWST_COPY ? load_slot(lowerer, lower_value(lowerer, expr->copy.value))
+                                   : lower_array(lowerer, expr).items[0];
 }

@@ -306,7 +306,10 @@ IrValues lower_expr(Lowerer *lowerer, const AwstExpr *expr) {
     context_check_stack(lowerer->context, expr->span);
     Span outer = lowerer->span;
     lowerer->span = expr->span.source ? expr->span : outer;
-    IrValues values = lower_kind(lowerer, expr);
+    IrValues values =
+        sharing_makes_array(expr)
+            ? IR_VALUES(lowerer->arena, array_in_slot(lowerer, lower_elements(lowerer, expr)))
+            : lower_kind(lowerer, expr);
     check_result(lowerer, expr, values);
     lowerer->span = outer;
     return values;

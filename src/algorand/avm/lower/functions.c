@@ -111,6 +111,7 @@ static bool lower_body(Lowerer *lowerer, Frame frame, IrFunction *function) {
     function->blocks.items[0] = block_new(lowerer);
     frame_begin(lowerer, &frame, function);
     inner_begin_function(lowerer, routine.body);
+    frame.unshared = sharing_find_unshared(lowerer, routine);
     bind_parameters(lowerer, frame.node);
     lower_statement(lowerer, routine.body);
     check_labels(lowerer);

@@ -72,10 +72,14 @@ static void prepare(Lowerer *lowerer, Loop *loop) {
         loop->count = number(lowerer, type->items.count);
     } else {
         Place place = place_to_read(lowerer, loop->source);
-        // The loop sees the array as it was at the start. One in a box may be too large to fetch.
-        if (place.kind != PLACE_BOX ||
-            (encoding_size(type) <= AVM_MAX_BYTES &&
-             summary_of_code(lowerer, lowerer->frame->node, loop->node->loop_body).writes_boxes)) {
+        // The loop sees an ARC-4 array as it was at the start. One in a box may be too large to
+        // fetch.
+        bool stays =
+            type->kind == WTYPE_REFERENCE_ARRAY ||
+            (place.kind == PLACE_BOX &&
+             (encoding_size(type) > AVM_MAX_BYTES ||
+              !summary_of_code(lowerer, lowerer->frame->node, loop->node->loop_body).writes_boxes));
+        if (!stays) {
             place = place_of_values(type, place_read(lowerer, &place));
         }
         loop->elements = place_of_elements(lowerer, place);

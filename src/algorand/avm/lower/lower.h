@@ -58,6 +58,8 @@ struct Frame {
     VEC(struct PendingParameter) pending;
     Map labels;      // name -> IrBlock
     Map evaluations; // the id of a SingleEvaluation -> Evaluation
+    size_t fresh_names;
+    Map unshared; // see sharing.c
     LoopTargets loop;
 
     // Inner transactions.
@@ -86,7 +88,7 @@ IrValue *emit_plus(Lowerer *lowerer, IrValue *a, uint64_t b);
 IrValue *emit_times(Lowerer *lowerer, IrValue *a, uint64_t b);
 IrValue *emit_extract(Lowerer *lowerer, IrValue *bytes, uint64_t start, uint64_t length);
 // The low 16 bits, as two bytes.
-IrValue *emit_uint16(Lowerer *lowerer, IrValue *number);
+IrValue *emit_uint16(Lowerer *lowerer, IrValue *value);
 IrValue *emit_join(Lowerer *lowerer, IrValues parts);
 IrValues emit_call(Lowerer *lowerer, IrFunction *callee, IrValues arguments, WTypeList results);
 
@@ -150,9 +152,9 @@ IrValues lower_literal(Lowerer *lowerer, const AwstExpr *expr);
 IrValue *lower_selector(Lowerer *lowerer, Str signature);
 IrValues lower_intrinsic(Lowerer *lowerer, const AwstExpr *expr);
 // `txn F` or `global F`.
-IrValue *emit_environment(Lowerer *lowerer, AvmOp op, const char *field);
+IrValue *emit_environment(Lowerer *lowerer, AvmOp op, const char *name);
 // An op that names a field of a transaction, and gives its value.
-IrValue *emit_field(Lowerer *lowerer, IrOp op, const char *field, IrValues operands);
+IrValue *emit_field(Lowerer *lowerer, IrOp op, const char *name, IrValues operands);
 IrValue *emit_group_reference(Lowerer *lowerer, IrValue *index, TxnType type);
 // Stops unless the program's version and kind allow the op, and the field if there is one.
 void lower_check_op(Lowerer *lowerer, AvmOp op, const char *field);
@@ -160,7 +162,7 @@ void lower_check_op(Lowerer *lowerer, AvmOp op, const char *field);
 // statements.c, loops.c
 void lower_statement(Lowerer *lowerer, const AwstStmt *statement);
 void lower_assignment(Lowerer *lowerer, const AwstExpr *target, const WType *type, IrValues values);
-void lower_for(Lowerer *lowerer, const AwstForInLoop *loop);
+void lower_for(Lowerer *lowerer, const AwstForInLoop *node);
 
 // functions.c
 IrFunction *lower_function(Lowerer *lowerer, const AwstNode *node, bool is_main);
@@ -177,6 +179,12 @@ Summary summary_of_code(Lowerer *lowerer, const AwstNode *function, const AwstNo
 bool summary_mutates(const Summary *summary, const AwstNode *parameter);
 // The position of the parameter that each argument of a call is for. Stops at a mismatch.
 size_t *summary_match_arguments(Lowerer *lowerer, const AwstNode *callee, const AwstExpr *call);
+
+// sharing.c
+Map sharing_find_unshared(Lowerer *lowerer, Routine routine);
+bool sharing_is_unshared(const Lowerer *lowerer, const AwstExpr *expr);
+// Whether the expression gives a reference array that nothing refers to yet.
+bool sharing_makes_array(const AwstExpr *expr);
 
 // codec.c
 IrValue *codec_encode(Lowerer *lowerer, IrValues values, const WType *from, const WType *to);
@@ -231,6 +239,7 @@ typedef enum {
     PLACE_LOCAL,
     PLACE_BOX,
     PLACE_SLOT,
+    PLACE_UNSHARED, // a variable that holds the elements of a reference array
 } PlaceKind;
 
 typedef struct {
@@ -270,6 +279,9 @@ IrValues lower_storage(Lowerer *lowerer, const AwstExpr *expr);
 IrValues lower_array(Lowerer *lowerer, const AwstExpr *expr);
 IrValue *array_length(Lowerer *lowerer, const Place *elements);
 IrValue *array_without_last(Lowerer *lowerer, IrValue *array, const WType *type);
+// For an expression that makes a reference array: its elements, not yet in a slot.
+IrValue *lower_elements(Lowerer *lowerer, const AwstExpr *expr);
+IrValue *array_in_slot(Lowerer *lowerer, IrValue *elements);
 IrValues lower_copy(Lowerer *lowerer, IrValues values, const WType *type);
 
 // library.c: routines that a program gets a copy of if it needs them. `signature` has a letter for
@@ -284,11 +296,11 @@ IrValue *library_new_slot(Lowerer *lowerer);
 // exists only at compile time.
 bool inner_is_record(const WType *type);
 IrValue *inner_variable_get(Lowerer *lowerer, const char *name, size_t leaf);
-void inner_variable_set(Lowerer *lowerer, const char *name, size_t leaf, IrValue *record);
+void inner_variable_set(Lowerer *lowerer, const char *name, size_t leaf, IrValue *value);
 IrValue *inner_new_record(Lowerer *lowerer);
-void inner_set_field(Lowerer *lowerer, IrValue *record, AwstTxnField field, IrValues values);
-// Puts the transactions of `earlier` before those of `record`.
-void inner_prepend(Lowerer *lowerer, IrValue *record, const IrValue *earlier);
+void inner_set_field(Lowerer *lowerer, IrValue *value, AwstTxnField field, IrValues values);
+// Puts the transactions of `earlier` before those of `value`.
+void inner_prepend(Lowerer *lowerer, IrValue *value, const IrValue *earlier);
 IrValues lower_inner(Lowerer *lowerer, const AwstExpr *expr);
 IrValue *lower_abi_call(Lowerer *lowerer, const AwstExpr *expr);
 void inner_begin_function(Lowerer *lowerer, const AwstNode *body);

@@ -45,6 +45,9 @@ static Place place_item(Lowerer *lowerer, Place place, size_t index) {
 
 Place place_of_elements(Lowerer *lowerer, Place array) {
     const WType *type = place_type(&array);
+    if (array.kind == PLACE_UNSHARED && array.path.count == 0) {
+        return array;
+    }
     if (type->kind == WTYPE_REFERENCE_ARRAY) {
         return (Place){PLACE_SLOT, type, .key = place_read(lowerer, &array).items[0]};
     }
@@ -92,6 +95,7 @@ static Place locate_evaluation(Lowerer *lowerer, const AwstExpr *expr, bool only
     // A value in a box may be too large to fetch.
     bool stays = evaluation->place.kind == PLACE_BOX && !evaluation->name &&
                  (expr->wtype->element || encoding_size(expr->wtype) > AVM_MAX_BYTES);
+    stays |= evaluation->place.kind == PLACE_UNSHARED && evaluation->place.path.count == 0;
     return !only_reads || stays
                ? evaluation->place
                : place_of_values(expr->wtype, lower_single_evaluation(lowerer, expr));
@@ -101,7 +105,7 @@ static Place locate_root(Lowerer *lowerer, const AwstExpr *expr) {
     Place place = {.root_type = expr->wtype};
     switch (expr->kind) {
     case AWST_VAR:
-        place.kind = PLACE_VARIABLE;
+        place.kind = sharing_is_unshared(lowerer, expr) ? PLACE_UNSHARED : PLACE_VARIABLE;
         place.name = expr->var.name;
         break;
     case AWST_APP_STATE:
@@ -145,7 +149,7 @@ static Place locate_part(Lowerer *lowerer, const AwstExpr *expr, bool only_reads
         return locate_evaluation(lowerer, expr, only_reads);
     default: {
         Place place = locate_root(lowerer, expr);
-        if (only_reads && place.kind != PLACE_VALUE && place.kind != PLACE_BOX) {
+        if (only_reads && place.kind != PLACE_VALUE && place.kind < PLACE_BOX) {
             return place_of_values(expr->wtype, place_read(lowerer, &place));
         }
         return place;
@@ -176,6 +180,8 @@ static IrValues read_root(Lowerer *lowerer, const Place *place) {
         return place->values;
     case PLACE_VARIABLE:
         return local_get(lowerer, place->name, place->first_leaf, place->root_type);
+    case PLACE_UNSHARED:
+        return local_get(lowerer, place->name, 0, &wtype_bytes);
     case PLACE_SLOT:
         return IR_VALUES(
             lowerer->arena,
@@ -189,6 +195,8 @@ static void write_root(Lowerer *lowerer, const Place *place, IrValues values) {
     if (place->kind == PLACE_VARIABLE) {
         local_set(lowerer, place->name, place->first_leaf, place->root_type, values);
         parameter_note_change(lowerer, place->name, true);
+    } else if (place->kind == PLACE_UNSHARED) {
+        local_set(lowerer, place->name, 0, &wtype_bytes, values);
     } else if (place->kind == PLACE_SLOT) {
         EMIT_EFFECT(lowerer, IR_STORE, place->key, values.items[0]);
     } else if (place->kind != PLACE_VALUE) {

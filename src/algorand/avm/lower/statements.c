@@ -136,6 +136,11 @@ void lower_statement(Lowerer *lowerer, const AwstStmt *statement) {
         break;
     case AWST_ASSIGNMENT: {
         const AwstExpr *value = statement->assignment.value;
+        if (sharing_is_unshared(lowerer, statement->assignment.target)) {
+            IrValues elements = IR_VALUES(lowerer->arena, lower_elements(lowerer, value));
+            local_set(lowerer, statement->assignment.target->var.name, 0, &wtype_bytes, elements);
+            break;
+        }
         lower_assignment(lowerer, statement->assignment.target, value->wtype,
                          lower_expr(lowerer, value));
         break;

@@ -89,10 +89,7 @@ void variable_set(Lowerer *lowerer, Variable *variable, IrValue *value) {
 }
 
 const char *local_fresh_name(Lowerer *lowerer) {
-    const char *name =
-        str_format(lowerer->arena, "%%%zu", lowerer->frame->variables.entries.count).data;
-    variable_named(lowerer, name, 0, IR_ANY);
-    return name;
+    return str_format(lowerer->arena, "%%%zu", ++lowerer->frame->fresh_names).data;
 }
 
 static void add_leaves(Lowerer *lowerer, const WType *type, WTypeList *leaves) {
