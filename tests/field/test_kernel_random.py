@@ -29,8 +29,9 @@ def check(first_seed, **variables):
         (100, {"TERCET_FIELD_TILE": "3", "TERCET_FIELD_CACHE_BYTES": "1"}),
         (200, {"TERCET_FIELD_TARGET": "avx2", "TERCET_FIELD_CACHE_BYTES": "1"}),
         (300, {"TERCET_FIELD_TARGET": "portable", "TERCET_FIELD_TILE": "2"}),
+        (13760, {"TERCET_FIELD_TARGET": "portable"}),  # has selections that gcc finds hard
     ],
-    ids=["default", "small_tiles", "avx2", "portable"],
+    ids=["default", "small_tiles", "avx2", "portable", "selections"],
 )
 def test_kernels_match_the_interpreter_and_numpy(first_seed, variables):
     check(first_seed, **variables)

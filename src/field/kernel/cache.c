@@ -221,7 +221,7 @@ void *cache_load(Context *context, const CacheSettings *settings, Str code, Span
         }
     }
     if (!handle) {
-        refuse(context, blame, "kernels need gcc 9 or clang 10, or later: set CC to choose one",
+        refuse(context, blame, "kernels need a recent gcc or clang: set CC to choose one",
                "`%s` could not build a kernel: %.*s", command.items[0], STR_ARG(failure));
     }
     arena_destroy(arena);
