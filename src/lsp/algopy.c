@@ -78,7 +78,7 @@ static StrList endings(Arena *arena, Str line) {
     static const char closing[] = ")]}";
     VEC(char) open = {0};
     for (size_t i = 0; i < line.length; i++) {
-        const char *bracket = memchr(opening, line.data[i], strlen(opening));
+        const char *bracket = line.data[i] ? strchr(opening, line.data[i]) : NULL;
         if (bracket) {
             VEC_PUSH(arena, &open, closing[bracket - opening]);
         } else if (open.count > 0 && line.data[i] == VEC_LAST(open)) {
