@@ -1,8 +1,8 @@
 // Moves each binding that has one use, and not under a lambda, to that use.
 //
 // Aiken's optimiser always does this, even into a branch, and programs depend on it: in
-// `let a = may_fail()  ready || a`, nothing fails when `ready` holds. So it is part of the language,
-// and runs at every level of optimisation. `link` has counted the uses.
+// `let a = may_fail()  ready || a`, nothing fails when `ready` holds. So it is part of the
+// language, and runs at every level of optimisation. `link` has counted the uses.
 #include "cardano/aiken/air/program.h"
 
 static AirExpr *defer(AirBuilder *builder, AirExpr *expr);

@@ -5,7 +5,9 @@
 
 #include <errno.h>
 
-enum { LONGEST_AUTHOR = 48 };
+enum {
+    LONGEST_AUTHOR = 48
+};
 
 // "aiken-v1.1.23", in characters that any file system takes.
 static Str author_of(Arena *arena, const char *name, const char *version) {
@@ -27,7 +29,8 @@ static const char *keeping_place(Arena *arena, const char *path, Str author, Str
     }
     for (size_t attempt = 1;; attempt++) {
         const char *number = attempt > 1 ? str_format(arena, ".%zu", attempt).data : "";
-        const char *place = str_format(arena, "%.*s.%s%s.json", STR_ARG(stem), author.data, number).data;
+        const char *place =
+            str_format(arena, "%.*s.%s%s.json", STR_ARG(stem), author.data, number).data;
         Str there = {0};
         if (!file_exists(place) ||
             (file_read(arena, place, content.length, &there) && str_equal(there, content))) {
@@ -96,7 +99,8 @@ static void keep_foreign(Context *context, const char *path, Str text, OutputFil
     const char *place = keeping_place(arena, path, author_of(arena, name, version), content);
     VEC_PUSH(arena, files, (OutputFile){place, content});
     Diagnostic *note = diagnostic_warning(
-        context, NO_SPAN, "`%s` was written by %s, so it is kept as `%s`", path_display(arena, path),
+        context, NO_SPAN, "`%s` was written by %s, so it is kept as `%s`",
+        path_display(arena, path),
         name && version ? str_format(arena, "%s %s", name, version).data : "another program",
         path_display(arena, place));
     note->severity = SEVERITY_NOTE; // `--deny` has no quarrel with it

@@ -110,7 +110,8 @@ static AirExpr *rewrite(AirBuilder *builder, AirExpr *expr) {
     AirExpr *callee = expr->kind == AIR_CALL ? expr->operands[0] : NULL;
     const Loop *called = !callee ? NULL : loop_of(callee) ? loop_of(callee) : loop_in(callee);
     for (size_t i = called ? 1 : 0; i < expr->count; i++) {
-        AirVariable *bound = expr->kind == AIR_BLOCK && i + 1 < expr->count ? expr->variables[i] : NULL;
+        AirVariable *bound =
+            expr->kind == AIR_BLOCK && i + 1 < expr->count ? expr->variables[i] : NULL;
         Loop *defined = bound ? loop_in(expr->operands[i]) : NULL;
         if (defined) {
             bound->notes = defined;

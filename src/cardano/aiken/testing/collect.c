@@ -35,7 +35,8 @@ static Selector parse_selector(Arena *arena, const char *pattern) {
 }
 
 static bool selects(const Selector *selector, const AikenValue *test, bool is_exact) {
-    if (selector->module.length > 0 && str_find(name_str(test->module->name), selector->module) < 0) {
+    if (selector->module.length > 0 &&
+        str_find(name_str(test->module->name), selector->module) < 0) {
         return false;
     }
     Str name = name_str(test->name);

@@ -80,7 +80,8 @@ static const char *claim_of(const AikenAssertion *assertion, bool is_negated) {
         [AIKEN_EQUAL] = {"× to equal", "× to not equal"},
         [AIKEN_NOT_EQUAL] = {"× to not equal", "× to not be different"},
         [AIKEN_LESS] = {"× to be lower than", "× to not be lower than"},
-        [AIKEN_LESS_EQUAL] = {"× to be lower than or equal to", "× to not be lower than or equal to"},
+        [AIKEN_LESS_EQUAL] = {"× to be lower than or equal to",
+                              "× to not be lower than or equal to"},
         [AIKEN_GREATER] = {"× to be greater than", "× to not be greater than"},
         [AIKEN_GREATER_EQUAL] = {"× to be greater than or equal to",
                                  "× to not be greater than or equal to"},
@@ -202,56 +203,57 @@ void aiken_report_json(AikenTestList tests, uint32_t seed, Buffer *out) {
 }
 
 Str aiken_report_schema(void) {
-    return STR(
-        "{\n"
-        "  \"$schema\": \"https://json-schema.org/draft/2020-12/schema\",\n"
-        "  \"title\": \"The report of `tercet aiken check`\",\n"
-        "  \"type\": \"object\",\n"
-        "  \"required\": [\"seed\", \"summary\", \"modules\"],\n"
-        "  \"properties\": {\n"
-        "    \"seed\": {\"type\": \"integer\"},\n"
-        "    \"summary\": {\"$ref\": \"#/$defs/summary\"},\n"
-        "    \"modules\": {\"type\": \"array\", \"items\": {\"$ref\": \"#/$defs/module\"}}\n"
-        "  },\n"
-        "  \"$defs\": {\n"
-        "    \"counts\": {\"type\": \"object\", \"additionalProperties\": {\"type\": \"integer\"}},\n"
-        "    \"summary\": {\n"
-        "      \"required\": [\"total\", \"passed\", \"failed\", \"kind\"],\n"
-        "      \"properties\": {\"kind\": {\"$ref\": \"#/$defs/counts\"}},\n"
-        "      \"additionalProperties\": {\"type\": \"integer\"}\n"
-        "    },\n"
-        "    \"module\": {\n"
-        "      \"required\": [\"name\", \"summary\", \"tests\"],\n"
-        "      \"properties\": {\n"
-        "        \"name\": {\"type\": \"string\"},\n"
-        "        \"summary\": {\"$ref\": \"#/$defs/summary\"},\n"
-        "        \"tests\": {\"type\": \"array\", \"items\": {\"$ref\": \"#/$defs/test\"}}\n"
-        "      }\n"
-        "    },\n"
-        "    \"test\": {\n"
-        "      \"required\": [\"title\", \"status\", \"on_failure\"],\n"
-        "      \"properties\": {\n"
-        "        \"title\": {\"type\": \"string\"},\n"
-        "        \"status\": {\"enum\": [\"pass\", \"fail\"]},\n"
-        "        \"on_failure\": {\n"
-        "          \"enum\": [\"fail_immediately\", \"succeed_eventually\", \"succeed_immediately\"]\n"
-        "        },\n"
-        "        \"execution_units\": {\"$ref\": \"#/$defs/counts\"},\n"
-        "        \"assertion\": {\"type\": \"string\"},\n"
-        "        \"iterations\": {\"type\": \"integer\"},\n"
-        "        \"labels\": {\"$ref\": \"#/$defs/counts\"},\n"
-        "        \"counterexample\": {\"type\": [\"string\", \"null\", \"object\"]},\n"
-        "        \"traces\": {\"type\": \"array\", \"items\": {\"type\": \"string\"}}\n"
-        "      }\n"
-        "    }\n"
-        "  }\n"
-        "}\n");
+    return STR("{\n"
+               "  \"$schema\": \"https://json-schema.org/draft/2020-12/schema\",\n"
+               "  \"title\": \"The report of `tercet aiken check`\",\n"
+               "  \"type\": \"object\",\n"
+               "  \"required\": [\"seed\", \"summary\", \"modules\"],\n"
+               "  \"properties\": {\n"
+               "    \"seed\": {\"type\": \"integer\"},\n"
+               "    \"summary\": {\"$ref\": \"#/$defs/summary\"},\n"
+               "    \"modules\": {\"type\": \"array\", \"items\": {\"$ref\": \"#/$defs/module\"}}\n"
+               "  },\n"
+               "  \"$defs\": {\n"
+               "    \"counts\": {\"type\": \"object\", \"additionalProperties\": {\"type\": "
+               "\"integer\"}},\n"
+               "    \"summary\": {\n"
+               "      \"required\": [\"total\", \"passed\", \"failed\", \"kind\"],\n"
+               "      \"properties\": {\"kind\": {\"$ref\": \"#/$defs/counts\"}},\n"
+               "      \"additionalProperties\": {\"type\": \"integer\"}\n"
+               "    },\n"
+               "    \"module\": {\n"
+               "      \"required\": [\"name\", \"summary\", \"tests\"],\n"
+               "      \"properties\": {\n"
+               "        \"name\": {\"type\": \"string\"},\n"
+               "        \"summary\": {\"$ref\": \"#/$defs/summary\"},\n"
+               "        \"tests\": {\"type\": \"array\", \"items\": {\"$ref\": \"#/$defs/test\"}}\n"
+               "      }\n"
+               "    },\n"
+               "    \"test\": {\n"
+               "      \"required\": [\"title\", \"status\", \"on_failure\"],\n"
+               "      \"properties\": {\n"
+               "        \"title\": {\"type\": \"string\"},\n"
+               "        \"status\": {\"enum\": [\"pass\", \"fail\"]},\n"
+               "        \"on_failure\": {\n"
+               "          \"enum\": [\"fail_immediately\", \"succeed_eventually\", "
+               "\"succeed_immediately\"]\n"
+               "        },\n"
+               "        \"execution_units\": {\"$ref\": \"#/$defs/counts\"},\n"
+               "        \"assertion\": {\"type\": \"string\"},\n"
+               "        \"iterations\": {\"type\": \"integer\"},\n"
+               "        \"labels\": {\"$ref\": \"#/$defs/counts\"},\n"
+               "        \"counterexample\": {\"type\": [\"string\", \"null\", \"object\"]},\n"
+               "        \"traces\": {\"type\": \"array\", \"items\": {\"type\": \"string\"}}\n"
+               "      }\n"
+               "    }\n"
+               "  }\n"
+               "}\n");
 }
 
 static void write_each_as_cbor(JsonWriter *writer, const UplcConstant *list) {
     Arena *arena = writer->out->arena;
     json_begin_array(writer);
-    UPLC_LIST_EACH(cell, uplc_data_content(list)) {
+    UPLC_LIST_EACH (cell, uplc_data_content(list)) {
         Buffer cbor = {.arena = arena};
         uplc_data_encode(arena, uplc_head(cell), &cbor);
         json_write_str(writer, str_to_hex(arena, buffer_str(&cbor)));
@@ -261,8 +263,8 @@ static void write_each_as_cbor(JsonWriter *writer, const UplcConstant *list) {
 
 void aiken_report_handler_calls(AikenTestList tests, Buffer *out) {
     VEC_EACH (test, tests) {
-        Str name = str_format(out->arena, "%s.%s", test->test->module->name->text,
-                              test->test->name->text);
+        Str name =
+            str_format(out->arena, "%s.%s", test->test->module->name->text, test->test->name->text);
         VEC_EACH (cbor, test->handler_calls) {
             const char *problem = NULL;
             const UplcConstant *call = uplc_data_decode(out->arena, *cbor, &problem);
@@ -300,7 +302,8 @@ static const char *amount(const Page *page, int64_t units) {
         return str_format(arena, "%8lld", (long long)units).data;
     }
     long long hundredths = units % divisor * 100 / divisor;
-    return str_format(arena, "%3lld.%02lld %c", (long long)(units / divisor), hundredths, *scale).data;
+    return str_format(arena, "%3lld.%02lld %c", (long long)(units / divisor), hundredths, *scale)
+        .data;
 }
 
 static int compare_shares(const void *left, const void *right) {

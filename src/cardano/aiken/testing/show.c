@@ -2,7 +2,9 @@
 #include "cardano/aiken/format/format.h"
 #include "cardano/aiken/testing/testing.h"
 
-enum { VALUE_WIDTH = 60 };
+enum {
+    VALUE_WIDTH = 60
+};
 
 typedef struct {
     Context *context;
@@ -65,7 +67,7 @@ static AikenSyntax *show_items(const Shower *shower, const AikenType *type,
     Arena *arena = shower->context->arena;
     bool is_fixed = type->kind == AIKEN_TYPE_TUPLE || type->kind == AIKEN_TYPE_PAIR;
     AikenSyntaxList shown = {0};
-    UPLC_LIST_EACH(cell, items) {
+    UPLC_LIST_EACH (cell, items) {
         const UplcConstant *item = uplc_head(cell);
         const AikenType *item_type = part_type(type, is_fixed ? shown.count : 0);
         if (uplc_constant_kind(item) != UPLC_PAIR) {
@@ -105,7 +107,8 @@ static AikenSyntax *show_record(const Shower *shower, const AikenType *type,
         VEC_EACH (field, constructor->fields) {
             const AikenType *part =
                 aiken_type_of_field(shower->context, shower->world->types, type, field);
-            add_argument(shower, call, definition->is_transparent ? NULL : field->label, show(shower, part, uplc_head(fields)));
+            add_argument(shower, call, definition->is_transparent ? NULL : field->label,
+                         show(shower, part, uplc_head(fields)));
             fields = uplc_tail(fields);
         }
         return constructor->fields.count > 0 ? call : named(shower, constructor->name->text);
@@ -119,7 +122,8 @@ static AikenSyntax *show_constr(const Shower *shower, const AikenType *type,
         return named(shower, "Void");
     }
     if (type->kind == AIKEN_TYPE_BOOL) {
-        return named(shower, bigint_sign(uplc_integer_value(uplc_data_tag(data))) ? "True" : "False");
+        return named(shower,
+                     bigint_sign(uplc_integer_value(uplc_data_tag(data))) ? "True" : "False");
     }
     AikenSyntax *call = call_of(shower, "Constr");
     add_argument(shower, call, NULL, integer(shower, uplc_data_tag(data)));
@@ -148,5 +152,6 @@ static AikenSyntax *show(const Shower *shower, const AikenType *type, const Uplc
 
 Str aiken_show_value(Context *context, const AikenWorld *world, const AikenType *type,
                      const UplcConstant *data) {
-    return aiken_format_expression(context, show(&(Shower){context, world}, type, data), VALUE_WIDTH);
+    return aiken_format_expression(context, show(&(Shower){context, world}, type, data),
+                                   VALUE_WIDTH);
 }

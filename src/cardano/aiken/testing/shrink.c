@@ -4,7 +4,9 @@
 // knowledge of types, and never makes a value that the fuzzer could not. The idea is Hypothesis's.
 #include "cardano/aiken/testing/testing.h"
 
-enum { WIDEST_RUN = 8 };
+enum {
+    WIDEST_RUN = 8
+};
 
 typedef struct {
     Arena *arena;
@@ -29,7 +31,8 @@ static bool try_draft(Shrinker *shrinker, size_t length) {
         return order == 0;
     }
     if (!shrinker->replay(shrinker->data, draft)) {
-        map_put_str(shrinker->arena, &shrinker->refused, str_copy(shrinker->arena, draft), shrinker);
+        map_put_str(shrinker->arena, &shrinker->refused, str_copy(shrinker->arena, draft),
+                    shrinker);
         return false;
     }
     memcpy(shrinker->best, shrinker->draft, length);
@@ -83,7 +86,8 @@ static void sort_runs(Shrinker *shrinker, size_t width) {
     }
 }
 
-// Finds by bisection how low one choice can go. The choice `gap` later, if any, gains what it loses.
+// Finds by bisection how low one choice can go. The choice `gap` later, if any, gains what it
+// loses.
 static void lower_choice(Shrinker *shrinker, size_t index, size_t gap) {
     int sum = shrinker->best[index] + shrinker->best[index + gap];
     int too_low = -1;
