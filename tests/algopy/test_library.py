@@ -46,6 +46,7 @@ MISTAKES = [
     ("x = b[1:2:3]", "3", "cannot have a step"),
     ("x = (u, b)[2]", "(u", "outside a tuple of 2"),
     ("x = op.sha256(u)", "u)", "expected `BytesBacked` or `bytes`, found `UInt64`"),
+    ("x = op.bzero(True)", "True", "not a `bool`"),
     ("x = op.GITxn.fee(u)", "u)", "expected `int`, found `UInt64`"),
     ("x = box.get(u)", "box", "0 positional arguments at most"),
     ("x = box.get(defualt=u)", "u)", "no parameter `defualt`"),

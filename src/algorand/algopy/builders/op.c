@@ -19,6 +19,11 @@ Builder *build_op(Call *call) {
     for (size_t i = 0; i < call->arguments.count; i++) {
         const Builder *argument = call->values[i];
         AwstImmediate immediate = {0};
+        if (!call->self && call->written.items[i].value->type == &pytype_bool &&
+            argument->type != &pytype_bool) {
+            return library_error(call->library, argument->span,
+                                 "this op takes a number here, not a `bool`");
+        }
         if (argument->expr) {
             VEC_PUSH(arena, &op->stack_args, argument->expr);
             continue;
