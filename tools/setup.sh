@@ -3,7 +3,7 @@
 # and uses no network. Lucid goes under tests/emulator, and all else but Debian's packages
 # under build/tools.
 #
-#     tools/setup.sh [--lint]      --lint adds the linters
+#     tools/setup.sh [--lint]      --lint adds the linters, and clang
 set -euo pipefail
 cd "$(dirname "$0")/.."
 tools=$PWD/build/tools
@@ -17,7 +17,7 @@ packages=(
 command -v npm >/dev/null || packages+=(npm)
 requirements=(tools/requirements.txt)
 if [[ ${1-} == --lint ]]; then
-    packages+=(clang-format clang-tidy)
+    packages+=(clang clang-format clang-tidy libomp-dev)
     requirements+=(tools/requirements-lint.txt)
 fi
 
