@@ -11,7 +11,7 @@ LIST_FILES := git ls-files --cached --others --exclude-standard
 FILES ?= $(shell $(LIST_FILES) '*.c')
 T ?=
 
-.PHONY: build drivers setup demo test test-c test-python sanitize format lint tidy clean
+.PHONY: build drivers setup demo test test-c test-python sanitize sanitize-program format lint tidy clean
 
 build: build/build.ninja
 	@$(NINJA) -C build
@@ -46,6 +46,12 @@ sanitize:
 	@$(CONFIGURE) -B build/sanitize -DCMAKE_BUILD_TYPE=Debug -DTERCET_SANITIZE=ON -DTERCET_PYTHON=OFF
 	@$(NINJA) -C build/sanitize tercet c-tests
 	@ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error -R '$(or $(T),.)'
+
+# Field view's tests run mostly inside Python, and ASan's own bookkeeping grows with every edit.
+sanitize-program: build
+	@$(NINJA) -C build/sanitize tercet drivers
+	@TERCET=build/sanitize/bin/tercet ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+		pytest -q -n $(JOBS) --ignore tests/field --ignore tests/emulator -k 'not memory_stays_flat'
 
 format:
 	@{ git diff --name-only --diff-filter=d HEAD -- '*.[ch]'; git ls-files --others --exclude-standard '*.[ch]'; } | xargs -r clang-format -i

@@ -198,7 +198,7 @@ bool abi_split(Arena *arena, const AbiType *type, Str bytes, StrList *parts) {
         advance(&heads, abi_part_type(type, i));
         Str head = str_slice(bytes, heads.start, heads.next);
         if (heads.bit >= 0) {
-            head = head.data[0] << heads.bit & 0x80 ? STR("\x80") : STR("\0");
+            head = (uint8_t)head.data[0] << heads.bit & 0x80 ? STR("\x80") : STR("\0");
         }
         VEC_PUSH(arena, parts, head);
     }
