@@ -48,7 +48,7 @@ sanitize:
 	@ctest --test-dir build/sanitize -j $(JOBS) --output-on-failure --no-tests=error -R '$(or $(T),.)'
 
 # Field view's tests run mostly inside Python, and ASan's own bookkeeping grows with every edit.
-sanitize-program: build
+sanitize-program: drivers
 	@$(NINJA) -C build/sanitize tercet drivers
 	@TERCET=build/sanitize/bin/tercet ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 		pytest -q -n $(JOBS) --ignore tests/field --ignore tests/emulator -k 'not memory_stays_flat'
