@@ -119,13 +119,16 @@ def test_an_error_of_the_back_end_is_shown_at_its_line(tercet, tmp_path, require
     assert files_below(tmp_path) == {"case.py"}
 
 
-@pytest.mark.parametrize("mistake", ["def broken(:", "SIZE: str = 1"])
-def test_an_error_leaves_outputs_as_they_were(tercet, tmp_path, greeter, mock_puya, mistake):
+@pytest.mark.parametrize(("mistake", "column"), [("def broken(:", 12), ("SIZE: str = 1", 13)])
+def test_an_error_leaves_outputs_as_they_were(
+    tercet, tmp_path, greeter, mock_puya, mistake, column
+):
     (tmp_path / greeter).write_text(GREETER + mistake)
     (tmp_path / "src/Greeter.approval.teal").write_text("earlier")
-    flags = mock_puya()
+    flags = [*mock_puya(), "--output-awst-json", "--message-format=json"]
     before = files_below(tmp_path)
-    tercet("algopy", greeter, "--output-awst-json", *flags, status=1)
+    (error,) = tercet("algopy", greeter, *flags, status=1).errors
+    assert error[:2] == (GREETER.count("\n") + 1, column)
     assert files_below(tmp_path) == before
     assert (tmp_path / "src/Greeter.approval.teal").read_text() == "earlier"
 
