@@ -190,15 +190,6 @@ const char *py_operator_spelling(PyOperator op) {
     return operators[op].spelling;
 }
 
-const PyNode *py_docstring(PyNodeList body) {
-    if (body.count == 0 || body.items[0]->kind != PY_EXPR) {
-        return NULL;
-    }
-    const PyNode *value = body.items[0]->expr.value;
-    return value->kind == PY_CONSTANT && value->constant.value.kind == PY_VALUE_STRING ? value
-                                                                                       : NULL;
-}
-
 // Values that JSON lacks are objects of one member: {"bytes": "00ff"}.
 static void dump_tagged(JsonWriter *writer, const char *tag, Str text) {
     json_begin_object(writer);

@@ -246,8 +246,5 @@ const char *py_kind_name(PyKind kind);
 const char *py_kind_description(PyKind kind);
 const char *py_operator_spelling(PyOperator op);
 
-// The string constant that opens a body, or NULL.
-const PyNode *py_docstring(PyNodeList body);
-
 // As JSON, with each node's class under "_type" and CPython's four position attributes.
 void py_dump(Context *context, const PyNode *node, Buffer *out);

@@ -72,8 +72,3 @@ UplcBudget uplc_builtin_cost(const UplcCostModel *model, UplcBuiltin builtin,
     const UplcBuiltinPrice *price = &model->builtins[builtin];
     return (UplcBudget){price_at(&price->cpu, sizes), price_at(&price->memory, sizes)};
 }
-
-bool uplc_builtin_cost_is_fixed(const UplcCostModel *model, UplcBuiltin builtin) {
-    const UplcBuiltinPrice *price = &model->builtins[builtin];
-    return price->cpu.shape == SHAPE_FIXED && price->memory.shape == SHAPE_FIXED;
-}

@@ -35,5 +35,3 @@ const UplcCostModel *uplc_cost_model(Arena *arena, UplcTarget target);
 
 // `sizes` has UPLC_MAX_ARITY entries. A small integer or a short byte string has size 1.
 UplcBudget uplc_builtin_cost(const UplcCostModel *model, UplcBuiltin builtin, const int64_t *sizes);
-// Whether uplc_builtin_cost ignores the sizes.
-bool uplc_builtin_cost_is_fixed(const UplcCostModel *model, UplcBuiltin builtin);

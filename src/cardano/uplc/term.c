@@ -72,16 +72,3 @@ size_t uplc_child_count(const UplcTerm *term) {
         return 0;
     }
 }
-
-UplcTerm **uplc_child(UplcTerm *term, size_t index) {
-    switch (term->kind) {
-    case UPLC_APPLY:
-        return index == 0 ? &term->function : &term->argument;
-    case UPLC_CONSTR:
-        return &term->items[index];
-    case UPLC_CASE:
-        return index == 0 ? &term->subject : &term->items[index - 1];
-    default:
-        return &term->body;
-    }
-}

@@ -95,6 +95,5 @@ UplcTerm *uplc_constr(Arena *arena, Span span, uint64_t tag, UplcTerm *const *fi
 UplcTerm *uplc_case(Arena *arena, Span span, UplcTerm *subject, UplcTerm *const *branches,
                     size_t count);
 
-// A term's subterms, in the order of its text.
+// How many subterms it has.
 size_t uplc_child_count(const UplcTerm *term);
-UplcTerm **uplc_child(UplcTerm *term, size_t index);

@@ -1,9 +1,6 @@
 // The options of `@abimethod` and `@baremethod`, and the methods that an ARC-4 router reaches.
 #include "algorand/algopy/body/body.h"
-
-static const char *const action_names[] = {
-    "NoOp", "OptIn", "CloseOut", "ClearState", "UpdateApplication", "DeleteApplication",
-};
+#include "algorand/avm/teal/opcodes.h"
 
 // The action that a name or a member of OnCompleteAction stands for, or -1 after an error.
 static int64_t read_action(Scope *scope, const PyNode *node) {
@@ -13,9 +10,9 @@ static int64_t read_action(Scope *scope, const PyNode *node) {
     Suggestion suggestion = {0};
     if (builder_str_value(value, &text)) {
         suggestion.wrong = text;
-        for (size_t index = 0; index < COUNT_OF(action_names); index++) {
-            suggestion_offer(&suggestion, str_from(action_names[index]));
-            action = str_is(text, action_names[index]) ? (int64_t)index : action;
+        for (size_t index = 0; index < AVM_ACTION_COUNT; index++) {
+            suggestion_offer(&suggestion, str_from(avm_action_names[index]));
+            action = str_is(text, avm_action_names[index]) ? (int64_t)index : action;
         }
     } else if (value->type == &pytype_on_complete_action) {
         const AwstExpr *constant = builder_resolve(scope->library, value);
@@ -46,12 +43,12 @@ static AwstIntList read_actions(Scope *scope, const PyNode *node) {
     if (items.count == 0) {
         library_error(scope->library, node->span, "a method with no actions could never be called");
     }
-    bool seen[COUNT_OF(action_names)] = {0};
+    bool seen[AVM_ACTION_COUNT] = {0};
     VEC_EACH (item, items) {
         int64_t action = read_action(scope, *item);
         if (action >= 0 && seen[action]) {
             library_error(scope->library, (*item)->span, "`%s` is listed twice",
-                          action_names[action]);
+                          avm_action_names[action]);
         } else if (action >= 0) {
             seen[action] = true;
             VEC_PUSH(scope->program->arena, &actions, action);

@@ -339,9 +339,3 @@ Str aiken_format_expression(Context *context, const AikenSyntax *expression, int
     aiken_layout_expression(&formatter, expression);
     return formatter_finish(&formatter, width);
 }
-
-Str aiken_format_pattern(Context *context, const AikenSyntaxPattern *pattern) {
-    Formatter formatter = formatter_create(context, NULL);
-    aiken_layout_pattern(&formatter, pattern);
-    return formatter_finish(&formatter, AIKEN_FORMAT_WIDTH);
-}

@@ -16,4 +16,3 @@ void aiken_format_find_files(Arena *arena, const char *folder, CStringList *path
 
 // Without comments. The syntax may be made up, with no spans, to show a value as code.
 Str aiken_format_expression(Context *context, const AikenSyntax *expression, int width);
-Str aiken_format_pattern(Context *context, const AikenSyntaxPattern *pattern);
